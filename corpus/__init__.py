@@ -1,0 +1,1 @@
+"""Reading and writing text and pairs; tokens, splits and downloads."""

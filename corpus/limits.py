@@ -1,0 +1,29 @@
+"""What a list of sentences must be."""
+
+from collections.abc import Iterable
+
+from pairrank.corpus.errors import PairrankError
+
+# Matching a pair costs the product of its lengths.
+MAX_CHARACTERS = 10_000
+
+
+def checked_sentences(texts: Iterable[str], what: str) -> list[str]:
+    if isinstance(texts, str):
+        raise PairrankError(f"{what} must be a list of sentences, not one string")
+    texts = list(texts)
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise PairrankError(f"{what}: item {number} is {text!r}, not text")
+        if len(text) > MAX_CHARACTERS:
+            raise PairrankError(
+                f"{what}: line {number} has {len(text):,} characters; the limit for a sentence is {MAX_CHARACTERS:,}"
+            )
+    return texts
+
+
+def checked_pairs(sources: Iterable[str], targets: Iterable[str]) -> tuple[list[str], list[str]]:
+    sources, targets = checked_sentences(sources, "sources"), checked_sentences(targets, "targets")
+    if len(sources) != len(targets):
+        raise PairrankError(f"unequal counts: {len(sources):,} sources and {len(targets):,} targets")
+    return sources, targets

@@ -1,0 +1,103 @@
+"""Users' sentences, pairs, candidate lists and dictionaries."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.limits import checked_sentences
+from pairrank.corpus.tables import Table, parse_table
+from pairrank.corpus.text import display_name, read_lines, read_text, split_lines
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Line-aligned sentences, and the table that they came from, if it was one file."""
+
+    sources: list[str]
+    targets: list[str]
+    table: Table | None = None
+
+
+@dataclass(frozen=True)
+class CandidateList:
+    """A source with its own candidates, and the numbers that output refers to them by."""
+
+    line: int
+    source: str
+    candidates: list[str]
+    candidate_lines: list[int]
+
+
+def read_sentences(path: str | Path, language: str, encoding: str | None = None) -> list[str]:
+    return checked_sentences(read_lines(path, [language], encoding), display_name(path))
+
+
+def read_pairs(
+    path: str | Path, targets_path: str | Path | None, languages: Sequence[str], encoding: str | None = None
+) -> Pairs:
+    """From one file of pairs, or from two line-aligned files."""
+    if targets_path is None:
+        return _table_pairs(parse_table(read_text(path, languages, encoding), path, languages), path)
+    sources = read_sentences(path, languages[0], encoding)
+    targets = read_sentences(targets_path, languages[1], encoding)
+    shared = min(len(sources), len(targets))
+    if any(map(str.strip, [*sources[shared:], *targets[shared:]])):
+        raise PairrankError(
+            f"unequal line counts: {display_name(path)} has {len(sources):,} and "
+            f"{display_name(targets_path)} has {len(targets):,}"
+        )
+    return Pairs(sources[:shared], targets[:shared])
+
+
+def read_lists(path: str | Path, languages: Sequence[str], encoding: str | None = None) -> list[CandidateList]:
+    """From JSON Lines of `source` and `candidates`, or rows of source and candidate.
+
+    Rows with the same source form one list. JSON candidates are numbered within their list.
+    """
+    text = read_text(path, languages, encoding)
+    if text.lstrip().startswith("{") and text.lstrip().partition("\n")[0].rstrip().endswith("}"):
+        numbered = enumerate(split_lines(text), 1)
+        return [_json_list(line, number, display_name(path)) for number, line in numbered if line.strip()]
+    table = parse_table(text, path, languages)
+    pairs = _table_pairs(table, path)
+    lists: dict[str, CandidateList] = {}
+    for number, (source, candidate) in enumerate(zip(pairs.sources, pairs.targets, strict=True), table.first + 1):
+        if source.strip():
+            own = lists.setdefault(source, CandidateList(number, source, [], []))
+            own.candidates.append(candidate)
+            own.candidate_lines.append(number)
+        elif candidate.strip():
+            raise PairrankError(f"{display_name(path)}: line {number} has a candidate but no source")
+    return list(lists.values())
+
+
+def read_dictionary(path: str | Path, languages: Sequence[str]) -> list[tuple[str, str]]:
+    """Lower-cased word pairs, one to a line, with a tab or a space between the words; or a `.csv` file."""
+    text = read_text(path, languages)
+    if "\t" not in text and Path(path).suffix.lower() != ".csv":
+        text = "\n".join("\t".join(word for word in line.split(" ") if word) for line in split_lines(text))
+    table = parse_table(text, path, languages)
+    pairs = zip(table.column(0), table.column(1), strict=True)
+    return [(left.strip().lower(), right.strip().lower()) for left, right in pairs if left.strip() and right.strip()]
+
+
+def _table_pairs(table: Table, path: str | Path) -> Pairs:
+    above = [""] * table.first  # so that a message gives the line in the file
+    sources, targets = (checked_sentences(above + table.column(side), display_name(path)) for side in (0, 1))
+    return Pairs(sources[table.first :], targets[table.first :], table)
+
+
+def _json_list(line: str, number: int, name: str) -> CandidateList:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise PairrankError(f"{name}: line {number} is not JSON: {error}") from error
+    fields = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
+    source, candidates = fields.get("source"), fields.get("candidates")
+    if not isinstance(source, str) or not isinstance(candidates, list):
+        raise PairrankError(f'{name}: line {number} needs a text "source" and a list "candidates"')
+    checked_sentences([source], f"{name}: the source on line {number}")
+    candidates = checked_sentences(candidates, f"{name}: the candidates on line {number}")
+    return CandidateList(number, source, candidates, list(range(1, len(candidates) + 1)))

@@ -1,0 +1,96 @@
+"""Rows of delimited files as people save them."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.languages import TABLE_LANGUAGES, language_code
+from pairrank.corpus.text import display_name, split_lines
+
+_SOURCE_HEADINGS = {"source", "src", "query", "original", "source text", "source_text", "word"}
+_TARGET_HEADINGS = {"target", "tgt", "trg", "candidate", "translation", "target text", "target_text"}
+_ROWS_ABOVE_A_HEADER = 10
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows[:first]` are a title and a header. `columns` are those of the source and the target."""
+
+    rows: list[list[str]]
+    first: int
+    columns: tuple[int, int]
+
+    def column(self, side: int) -> list[str]:
+        """One text for each row from `first` on; a blank row gives an empty one."""
+        column = self.columns[side]
+        return [row[column] if column < len(row) else "" for row in self.rows[self.first :]]
+
+
+def parse_table(text: str, path: str | Path, languages: Sequence[str]) -> Table:
+    """Tab-separated text, in which quotation marks are text, or a `.csv` file.
+
+    With two columns and no header the source comes first; more columns need a header to say which is which.
+    """
+    name = display_name(path)
+    is_csv = ".csv" in [suffix.lower() for suffix in Path(path).suffixes[-2:]]
+    rows = _csv_rows(text, name) if is_csv else [line.split("\t") for line in split_lines(text)]
+    first, columns = _find_header(rows, languages)
+    width = len(rows[first - 1]) if first else Counter(len(row) for row in rows if any(row)).most_common(1)[0][0]
+    if width == 1:
+        hint = "name the second file, or separate the two with a tab; a CSV file's name must end in .csv"
+        raise PairrankError(f"{name} has one column, not a source and a target: {hint}")
+    for number, row in enumerate(rows[first:], first + 1):
+        if len(row) != width and any(map(str.strip, row)) and (len(row) <= max(columns) or any(row[width:])):
+            raise PairrankError(f"{name}: line {number} has {len(row)} column(s), where others have {width}")
+    if not first and width > 2:
+        _check_first_columns_are_text(rows, name, languages)
+    return Table(rows, first, columns)
+
+
+def _csv_rows(text: str, name: str) -> list[list[str]]:
+    def rows_by(delimiter: str, sample: str) -> list[list[str]]:
+        return list(csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter))
+
+    def evenness(delimiter: str) -> int:
+        widths = Counter(len(row) for row in rows_by(delimiter, text[:50_000]) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    try:
+        return rows_by(max("\t;|,", key=evenness), text)
+    except csv.Error as error:
+        raise PairrankError(f"{name} is not well-formed CSV: {error}") from error
+
+
+def _find_header(rows: list[list[str]], languages: Sequence[str]) -> tuple[int, tuple[int, int]]:
+    for number, row in enumerate(rows[:_ROWS_ABOVE_A_HEADER], 1):
+        headings = [cell.strip().strip('"').lower() for cell in row]
+        found = [
+            [column for column, heading in enumerate(headings) if heading in names or _names(heading, language)]
+            for names, language in zip((_SOURCE_HEADINGS, _TARGET_HEADINGS), languages, strict=True)
+        ]
+        if found[0] and found[1] and found[0][0] != found[1][-1]:
+            return number, (found[0][0], next(column for column in found[1] if column != found[0][0]))
+    return 0, (0, 1)
+
+
+def _names(heading: str, language: str) -> bool:
+    code = heading.replace("_", "-").partition("-")[0]
+    if len(heading) > 7 or " " in heading or len(code) not in (2, 3):
+        return False
+    return code == language if code in TABLE_LANGUAGES else len(code) == 3 and language_code(code) == language
+
+
+def _check_first_columns_are_text(rows: list[list[str]], name: str, languages: Sequence[str]) -> None:
+    """Further columns may follow the pair, but ids or addresses before it must not be scored as sentences."""
+    sample = [row for row in rows[:200] if len(row) > 2 and any(row)]
+    spaces = [sum(row[column].count(" ") for row in sample if column < len(row)) for column in range(len(sample[0]))]
+    for column in (0, 1):
+        if spaces[column] == 0 and max(spaces) > 0 and all(row[column].isascii() for row in sample):
+            raise PairrankError(
+                f"{name}: column {column + 1} holds no sentences; add a header row that names the source and "
+                f"target columns '{languages[0]}' and '{languages[1]}'"
+            )

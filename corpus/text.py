@@ -1,0 +1,108 @@
+"""From files to lines."""
+
+import importlib
+import io
+import sys
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from pairrank.corpus.errors import PairrankError
+
+STANDARD_INPUT = "-"
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+
+# What Windows saves each language in when it is not Unicode; Windows-1252 for the rest. Code pages read as one
+# another without error, so offering only the language's own is what makes the choice safe.
+_CODE_PAGES = {
+    "cp1250": "bs cs hr hu pl ro sk sl sq",
+    "cp1251": "be bg kk ky mk mn ru sr tg tt uk",
+    "cp1253": "el",
+    "cp1254": "az tr",
+    "cp1255": "he yi",
+    "cp1256": "ar fa ur",
+    "cp1257": "et lt lv",
+    "cp1258": "vi",
+    "cp932": "ja",
+    "cp949": "ko",
+    "gb18030": "zh",
+    "iso8859_11": "th",
+}
+_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+
+
+def display_name(path: str | Path) -> str:
+    return "standard input" if str(path) == STANDARD_INPUT else str(path)
+
+
+@contextmanager
+def open_bytes(path: str | Path) -> Iterator[BinaryIO]:
+    """A file, decompressed as its suffix says, or standard input for `-`."""
+    if str(path) == STANDARD_INPUT:
+        yield sys.stdin.buffer
+        return
+    compression = COMPRESSIONS.get(Path(path).suffix.lower())
+    library = importlib.import_module(compression) if compression else io
+    try:
+        with library.open(path, "rb") as file:
+            yield file
+    except OSError as error:
+        raise PairrankError(f"cannot read {path}: {error.strerror or error}") from error
+    except (EOFError, zlib.error, getattr(library, "LZMAError", EOFError)) as error:
+        raise PairrankError(f"{path} is cut off or damaged: {error}") from error
+
+
+def read_text(path: str | Path, languages: Sequence[str] = (), encoding: str | None = None) -> str:
+    """The whole text, in Unicode or a code page of `languages`, unless `encoding` names it."""
+    with open_bytes(path) as file:
+        text = _decode(file.read(), display_name(path), languages, encoding).removeprefix("\ufeff")
+    if not text or text.isspace():
+        raise PairrankError(f"{display_name(path)} is empty")
+    if text[:200].lstrip().lower().startswith(("<!doctype html", "<html", "<?xml")):
+        raise PairrankError(f"{display_name(path)} is a web page or XML, not plain text")
+    if "\0" in text[:1000]:
+        raise PairrankError(f"{display_name(path)} is not a text file")
+    return text
+
+
+def split_lines(text: str) -> list[str]:
+    """Only a line feed ends a line, or a carriage return in a file that has no line feed."""
+    ending = "\n" if "\n" in text else "\r"
+    return text.replace("\r\n", "\n").removesuffix(ending).split(ending)
+
+
+def read_lines(path: str | Path, languages: Sequence[str] = (), encoding: str | None = None) -> list[str]:
+    return split_lines(read_text(path, languages, encoding))
+
+
+def stream_lines(path: str | Path) -> Iterator[str]:
+    """The lines of a UTF-8 file that is too large to hold."""
+    with open_bytes(path) as file:
+        for number, line in enumerate(file, 1):
+            try:
+                yield line.decode("utf-8-sig").rstrip("\r\n")
+            except UnicodeDecodeError as error:
+                raise PairrankError(f"{path}: line {number} is not UTF-8 text") from error
+
+
+def write_lines(path: Path, lines: Sequence[str]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
+
+
+def _decode(data: bytes, name: str, languages: Sequence[str], encoding: str | None) -> str:
+    if encoding:
+        try:
+            return data.decode(encoding)
+        except (UnicodeError, LookupError) as error:
+            raise PairrankError(f"cannot read {name} as {encoding}: {error}") from error
+    from charset_normalizer import from_bytes
+
+    pages = [page for page, users in _CODE_PAGES.items() if not set(languages).isdisjoint(users.split())]
+    # Crawled text is messy, so no amount of mess rules an encoding out.
+    best = from_bytes(data, threshold=10, cp_isolation=[*_UNICODE, *(pages or ["cp1252"])], preemptive_behaviour=False).best()
+    if best is None:
+        raise PairrankError(f"cannot tell the encoding of {name}: if it is text, name it with --encoding")
+    return str(best)

@@ -1,0 +1,1 @@
+"""Monolingual vectors, their alignment, and the sources of word similarity."""

@@ -1,0 +1,1 @@
+"""The DVC stages: each reads params, calls the library and writes outputs."""

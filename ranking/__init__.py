@@ -1,0 +1,1 @@
+"""The Ranker, the fitted models that it applies, and its saved form."""

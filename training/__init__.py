@@ -1,0 +1,1 @@
+"""Fitting: wrong pairs, lexicons, classifiers, feature selection and calibration."""
