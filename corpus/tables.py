@@ -22,6 +22,7 @@ class Table:
 
     rows: list[list[str]]
     first: int
+    width: int
     columns: tuple[int, int]
 
     def column(self, side: int) -> list[str]:
@@ -48,7 +49,7 @@ def parse_table(text: str, path: str | Path, languages: Sequence[str]) -> Table:
             raise PairrankError(f"{name}: line {number} has {len(row)} column(s), where others have {width}")
     if not first and width > 2:
         _check_first_columns_are_text(rows, name, languages)
-    return Table(rows, first, columns)
+    return Table(rows, first, width, columns)
 
 
 def _csv_rows(text: str, name: str) -> list[list[str]]:

@@ -44,6 +44,12 @@ class Tokens:
         """`starts, sentences`: word `w` is in `sentences[starts[w]:starts[w + 1]]`, each named once."""
         return _postings(self.ids, self.starts, len(self.words))
 
+    def take(self, sentences: np.ndarray) -> "Tokens":
+        """These sentences, over the same words."""
+        starts = np.concatenate([[0], self.lengths[sentences].cumsum()])
+        places = np.repeat(self.starts[sentences] - starts[:-1], self.lengths[sentences]) + np.arange(starts[-1])
+        return Tokens(self.words, self.ids[places], starts)
+
     def strings(self) -> list[list[str]]:
         words = np.array(self.words.strings(), dtype=object)
         return [part.tolist() for part in np.split(words[self.ids], self.starts[1:-1])][: len(self)]

@@ -22,8 +22,8 @@ class Words:
 
     letters: np.ndarray
     starts: np.ndarray
-    # Word pieces by the token table that found them, since both its vectors and its weights need them.
-    splits: dict[object, tuple[np.ndarray, np.ndarray, np.ndarray]] = field(default_factory=dict)
+    # What a source has worked out for these words, when both its codes and its weights need it.
+    memo: dict[object, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> "Words":
