@@ -1,0 +1,101 @@
+"""Train a Ranker on parallel text."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.languages import TABLE_LANGUAGES, parse_languages
+from pairrank.corpus.limits import checked_pairs
+from pairrank.corpus.parallel import in_parallel
+from pairrank.corpus.progress import progress
+from pairrank.corpus.splits import Corpus, distinct_pairs, take
+from pairrank.corpus.tokens import tokenize
+from pairrank.embeddings.similarity import WordSource
+from pairrank.embeddings.spelling import Spelling
+from pairrank.embeddings.word_counts import WordCounts
+from pairrank.evaluation.metrics import ranking_metrics
+from pairrank.evaluation.retrieval import ranker_ranks
+from pairrank.features.featurizer import Featurizer
+from pairrank.ranking.classifiers import Network
+from pairrank.ranking.ranker import Ranker
+from pairrank.training.lists import SHORTLIST, training_lists
+from pairrank.training.network import fit_network
+from pairrank.training.word_alignment import fit_lexicon
+
+log = logging.getLogger(__name__)
+
+FEWEST_PAIRS = 200
+_FOLDS = 5
+_LARGEST_FOLD = 5000
+# Neighbouring sentences share names and topics. Folds take runs of them, so the lexicon's gain is not overrated.
+_LONGEST_RUN = 200
+
+
+def train(
+    sources: Iterable[str],
+    targets: Iterable[str],
+    langs: str | tuple[str, str],
+    *,
+    table: bool | str | Path = True,
+    vectors: str | Path | None = None,
+    seed: int = 0,
+) -> Ranker:
+    """Learn a lexicon and a classifier. The result's `validation` has its held-out MAP and the default model's.
+
+    `table` is False to do without LaBSE's token table, or a folder to read it from; it is also left out for a
+    language that it lacks. `vectors` is a folder that `align` wrote, as a further source of similarity.
+    """
+    languages = parse_languages(langs)
+    corpus = distinct_pairs(zip(*checked_pairs(sources, targets), strict=True))
+    if len(corpus[0]) < FEWEST_PAIRS:
+        raise PairrankError(f"{len(corpus[0])} distinct pairs are too few to train on: {FEWEST_PAIRS} is the least")
+    if table and not TABLE_LANGUAGES.issuperset(languages):
+        log.info("The token table lacks a language of %s, so the model does without it", languages)
+        table = False
+    default = Ranker.load(table=None if isinstance(table, bool) else table) if table else None
+    fixed: list[WordSource] = list(default.featurizer.sources) if default else [Spelling()]
+    if vectors is not None:
+        from pairrank.embeddings.aligned_folder import read_aligned
+
+        fixed.append(read_aligned(Path(vectors), languages))
+    return fit_ranker(corpus, (languages.source, languages.target), fixed, default, seed)
+
+
+def fit_ranker(
+    corpus: Corpus, languages: tuple[str, str], fixed: list[WordSource], default: Ranker | None, seed: int
+) -> Ranker:
+    """Each fold is described by a lexicon that has not seen it, as new text will be. The last only validates."""
+    table = default.featurizer.table if default else None
+    tokens = in_parallel(lambda texts: tokenize(texts, table.pieces if table else None), corpus)
+
+    def featurizer_without(held_out: np.ndarray) -> Featurizer:
+        seen = [side.take(np.setdiff1d(np.arange(len(side)), held_out)) for side in tokens]
+        return Featurizer((*fixed, fit_lexicon(*seen)), table or WordCounts.of(seen))
+
+    folds = _folds(len(corpus[0]), seed)
+    *partial, whole = in_parallel(featurizer_without, [*folds, np.empty(0, int)], "learning the lexicon")
+    random = np.random.default_rng(seed)
+    lists = np.concatenate(
+        [
+            training_lists(partial[number], *take(corpus, fold)[:: -1 if number % 2 else 1], random, number % 2 == 1)
+            for number, fold in enumerate(progress(folds[:-1], "finding close wrong pairs"))
+        ]
+    )
+    start = default.classifier if default and isinstance(default.classifier, Network) else None
+    steps = int(np.clip(len(lists) // 8, 60 if start else 300, 2000))
+    ranker = Ranker(whole, fit_network(lists, whole.names, steps, seed, start), languages, SHORTLIST, True)
+    held_out = take(corpus, folds[-1])
+    validation = ranking_metrics(ranker_ranks(replace(ranker, featurizer=partial[-1]), *held_out))
+    if default:
+        validation["default_model_map"] = ranking_metrics(ranker_ranks(default, *held_out))["map"]
+    return replace(ranker, validation={**validation, "queries": len(held_out[0]), "training_pairs": len(corpus[0])})
+
+
+def _folds(count: int, seed: int) -> list[np.ndarray]:
+    runs = np.array_split(np.arange(count), _FOLDS * max(count // (_FOLDS * _LONGEST_RUN), 4))
+    order = np.random.default_rng(seed).permutation(len(runs))
+    return [np.concatenate([runs[run] for run in order[fold::_FOLDS]])[:_LARGEST_FOLD] for fold in range(_FOLDS)]
