@@ -1,0 +1,33 @@
+"""Tell which sentence is the translation of which."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pairrank.corpus.errors import PairrankError
+    from pairrank.embeddings.aligned_folder import align
+    from pairrank.evaluation.retrieval import evaluate
+    from pairrank.ranking.ranker import Match, Ranker
+    from pairrank.training.trainer import train
+
+__all__ = ["Match", "PairrankError", "Ranker", "align", "evaluate", "train"]
+
+# Each name is imported on first use: ranking should not wait for what training needs.
+_HOMES = {
+    "Match": "ranking.ranker",
+    "PairrankError": "corpus.errors",
+    "Ranker": "ranking.ranker",
+    "align": "embeddings.aligned_folder",
+    "evaluate": "evaluation.retrieval",
+    "train": "training.trainer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pairrank' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"pairrank.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from pairrank.cli import run
+
+run()

@@ -1,0 +1,112 @@
+"""The command line: its arguments, and how it ends."""
+
+import argparse
+import gc
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from pairrank import commands
+from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.progress import log_to_stderr
+from pairrank.corpus.text import STANDARD_INPUT
+
+
+def run() -> NoReturn:
+    """The `pairrank` program."""
+    # Start-up makes a great many objects and little garbage; collecting them costs a fifth of a short run.
+    gc.set_threshold(1_000_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
+
+
+def main(words: Sequence[str]) -> int:
+    arguments = _parser().parse_args(words)
+    log_to_stderr()
+    try:
+        if list(vars(arguments).values()).count(STANDARD_INPUT) > 1:
+            raise PairrankError("only one input can be standard input")
+        arguments.command(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (PairrankError, OSError) as error:
+        print(f"pairrank: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="pairrank", description="Tell which sentence is the translation of which.")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str) -> argparse.ArgumentParser:
+        function = getattr(commands, name)
+        command = subcommands.add_parser(name, help=function.__doc__, description=function.__doc__)
+        command.set_defaults(command=function)
+        command.add_argument("--langs", required=True, metavar="en-de", help="the source and the target language")
+        return command
+
+    rank = add("rank")
+    rank.add_argument("queries", nargs="?", metavar="QUERIES", help="one sentence a line; - is standard input")
+    rank.add_argument("candidates", nargs="?", metavar="CANDIDATES", help="one sentence a line")
+    rank.add_argument("--lists", metavar="FILE", help="each source with its own candidates: TSV or JSON Lines")
+    rank.add_argument("--top", type=_positive, metavar="K", help="candidates to print a query (10; all of a list)")
+
+    score = add("score")
+    score.add_argument("--score-only", action="store_true", help="print the scores without their rows")
+
+    train = add("train")
+    train.add_argument("--vectors", metavar="DIR", help="a folder from 'pairrank align', as a further source")
+    train.add_argument("--no-table", action="store_true", help="do without LaBSE's token table")
+
+    evaluate = add("evaluate")
+
+    align = add("align")
+    align.add_argument("source", metavar="SOURCE_VECTORS", help=".vec, .vec.gz, .bin or spacy:NAME")
+    align.add_argument("target", metavar="TARGET_VECTORS")
+    align.add_argument("--method", required=True, choices=("procrustes", "bootstrap", "vecmap"))
+    align.add_argument("--dictionary", metavar="FILE", help="word pairs to fit on (words that are spelled alike)")
+    align.add_argument("--test", metavar="FILE", help="word pairs to measure word translation on")
+    align.add_argument("--max-words", type=_positive, metavar="N", help="read only the first N words a side")
+
+    for command in (score, train, evaluate):
+        command.add_argument("pairs", metavar="PAIRS", help="a file of pairs, or the sources; - is standard input")
+        command.add_argument("targets", nargs="?", metavar="TARGETS", help="the targets, line by line")
+    for command in (rank, score, evaluate):
+        command.add_argument("--model", metavar="DIR", help="a model folder (the default model)")
+    for command in (rank, score, train, evaluate):
+        command.add_argument("--table", metavar="DIR", help="read LaBSE's files from here and download nothing")
+        command.add_argument("--encoding", metavar="NAME", help="the inputs' encoding (detected)")
+    for command in (train, align):
+        command.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
+        command.add_argument("--seed", type=_natural, default=0, metavar="N", help="the random seed (0)")
+    return parser
+
+
+def _natural(text: str, least: int = 0) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of at least {least}")
+    return int(text)
+
+
+def _positive(text: str) -> int:
+    return _natural(text, 1)
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"pairrank {version('pairrank')}")
+        parser.exit()

@@ -1,0 +1,112 @@
+"""The commands: each reads its files, makes one call of a public name, and prints."""
+
+import json
+import logging
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+import pairrank
+from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.languages import parse_languages
+from pairrank.corpus.pairs import Pairs, read_lists, read_pairs, read_sentences
+from pairrank.corpus.tsv import cell, one_line
+
+log = logging.getLogger(__name__)
+
+_RANKING_HEADER = "query_line\trank\tcandidate_line\tscore\tquery\tcandidate"
+
+
+def rank(arguments: Namespace) -> None:
+    """Rank candidate translations for each query."""
+    if (arguments.candidates is None) if arguments.lists is None else (arguments.queries is not None):
+        raise PairrankError("give either QUERIES and CANDIDATES, or --lists FILE")
+    languages = parse_languages(arguments.langs)
+    if arguments.lists is None:
+        queries = read_sentences(arguments.queries, languages.source, arguments.encoding)
+        candidates = read_sentences(arguments.candidates, languages.target, arguments.encoding)
+        ranked = _ranker(arguments).rank(queries, candidates, arguments.top or 10)
+        pool = range(1, len(candidates) + 1), [cell(candidate) for candidate in candidates]
+        groups = (_ranking_rows(line, queries[line - 1], own, *pool) for line, own in enumerate(ranked, 1))
+    else:
+        lists = read_lists(arguments.lists, languages, arguments.encoding)
+        sources, own_candidates = [own.source for own in lists], [own.candidates for own in lists]
+        groups = (
+            _ranking_rows(own.line, own.source, matches, own.candidate_lines, list(map(cell, own.candidates)))
+            for own, matches in zip(
+                lists, _ranker(arguments).rank_lists(sources, own_candidates, arguments.top), strict=True
+            )
+        )
+    print(_RANKING_HEADER)
+    _print_lines(row for group in groups for row in group)
+
+
+def score(arguments: Namespace) -> None:
+    """Score each pair: the probability that it is a translation."""
+    pairs = _pairs(arguments)
+    scores = [f"{value:.6f}" for value in _ranker(arguments).score(pairs.sources, pairs.targets).tolist()]
+    if arguments.score_only:
+        _print_lines(scores)
+        return
+    rows: Iterable[Iterable[str]] = zip(pairs.sources, pairs.targets, strict=True)
+    if table := pairs.table:
+        rows = (row + [""] * (table.width - len(row)) for row in table.rows)
+        scores = [*([""] * (table.first - 1)), *(["score"] if table.first else []), *scores]
+    # These rows go on to other tools as data, so their text stays as it came.
+    _print_lines("\t".join([*map(one_line, row), value]) for row, value in zip(rows, scores, strict=True))
+
+
+def train(arguments: Namespace) -> None:
+    """Train a model on parallel text."""
+    from pairrank.ranking.saved import check_destination
+
+    check_destination(Path(arguments.out))
+    pairs = _pairs(arguments)
+    table = False if arguments.no_table else arguments.table or True
+    ranker = pairrank.train(
+        pairs.sources, pairs.targets, arguments.langs, table=table, vectors=arguments.vectors, seed=arguments.seed
+    )
+    ranker.save(arguments.out)
+    figures = ranker.validation
+    beside = f"; the default model has {figures['default_model_map']:.4f}" if "default_model_map" in figures else ""
+    print(f"Validation MAP {figures['map']:.4f} on {figures['queries']:,} held-out pairs{beside}")
+    log.info("Saved the model to %s", arguments.out)
+
+
+def evaluate(arguments: Namespace) -> None:
+    """Measure how well a model finds each source's translation among all the targets."""
+    pairs = _pairs(arguments)
+    print(json.dumps(pairrank.evaluate(_ranker(arguments), pairs.sources, pairs.targets), indent=2))
+
+
+def align(arguments: Namespace) -> None:
+    """Map two languages' word vectors into one space."""
+    options = {name: getattr(arguments, name) for name in ("dictionary", "test", "max_words", "seed")}
+    report = pairrank.align(arguments.source, arguments.target, arguments.langs, arguments.method, arguments.out, **options)
+    print(json.dumps(report, indent=2))
+    if report.get("converged") is False:
+        raise PairrankError(f"VecMap did not converge; {arguments.out} holds its best try. Use a dictionary instead")
+
+
+def _ranker(arguments: Namespace) -> "pairrank.Ranker":
+    return pairrank.Ranker.load(arguments.model, arguments.langs, arguments.table)
+
+
+def _pairs(arguments: Namespace) -> Pairs:
+    return read_pairs(arguments.pairs, arguments.targets, parse_languages(arguments.langs), arguments.encoding)
+
+
+def _ranking_rows(
+    line: int, query: str, matches: "list[pairrank.Match]", lines: range | list[int], cells: list[str]
+) -> Iterator[str]:
+    shown = cell(query)
+    for place, (candidate, value) in enumerate(matches, 1):
+        yield f"{line}\t{place}\t{lines[candidate]}\t{value:.6f}\t{shown}\t{cells[candidate]}"
+
+
+def _print_lines(lines: Iterable[str]) -> None:
+    remaining = iter(lines)
+    while batch := list(islice(remaining, 256)):
+        sys.stdout.write("\n".join(batch) + "\n")
