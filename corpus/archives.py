@@ -9,6 +9,10 @@ from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.splits import Corpus
 
 
+def is_archive(name: str) -> bool:
+    return name.lower().endswith((".tgz", ".tar", ".tar.gz", ".tar.bz2", ".tar.xz"))
+
+
 def read_archive(path: Path, languages: Sequence[str]) -> Corpus:
     """The lines of the two UTF-8 members whose names end in the languages' codes. Nothing is unpacked to disk."""
     sides: dict[str, list[str]] = {}

@@ -7,14 +7,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pairrank.corpus.errors import PairrankError, import_extra
+from pairrank.corpus.languages import Languages
+from pairrank.corpus.splits import Corpus, distinct_pairs
 
 # %s, %(name)s, %1, {name} and markup are the same on both sides, and would give the answer away.
 _PLACEHOLDERS = re.compile(r"%\(\w+\)[\d.]*[a-z]|%[\d.]*[sdrf]|%\d|\{[^{}]*\}|</?\w+[^<>]*>")
 _FEWEST_WORDS = 3
 
 
-def catalogue_pairs(language: str) -> list[tuple[str, str]]:
-    """English messages of a few words or more, with their translations into `language`."""
+def catalogue_pairs(languages: Languages) -> Corpus:
+    """English messages of a few words or more, with their translations."""
+    if languages.source != "en":
+        raise PairrankError(f"packages are translated from English: give {languages} a corpus")
+    language = languages.target
     polib = import_extra("polib", "pipeline")
     pairs = []
     for path in sorted(_catalogues(language)):
@@ -24,7 +29,7 @@ def catalogue_pairs(language: str) -> list[tuple[str, str]]:
                 pairs.append((source, target))
     if not pairs:
         raise PairrankError(f"no installed package has translations into '{language}': give that pair a corpus")
-    return pairs
+    return distinct_pairs(pairs)
 
 
 def _catalogues(language: str) -> Iterator[Path]:

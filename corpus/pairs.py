@@ -19,6 +19,10 @@ class Pairs:
     targets: list[str]
     table: Table | None = None
 
+    @property
+    def sides(self) -> tuple[list[str], list[str]]:
+        return self.sources, self.targets
+
 
 @dataclass(frozen=True)
 class CandidateList:

@@ -45,19 +45,49 @@ def cut_splits(corpus: Corpus, sizes: Mapping[str, int], seed: int) -> dict[str,
     order = np.argsort(draws)
     shares = np.array([0, 0, 0, 1, 2])[draws[order] % np.uint64(5)]
     splits = {split: take(corpus, order[shares == place][: sizes[split]]) for place, split in enumerate(SPLITS)}
-    if min(len(sources) for sources, _ in splits.values()) < _FEWEST_IN_A_SPLIT:
-        raise PairrankError(f"{len(draws)} distinct pairs are too few: each split needs {_FEWEST_IN_A_SPLIT}")
-    return splits
+    return _large_enough(splits)
+
+
+def disjoint_splits(splits: Mapping[str, Corpus], sizes: Mapping[str, int]) -> dict[str, Corpus]:
+    """Ready splits, cleaned and cut to `sizes`. A sentence that several hold stays in test, else in valid."""
+    taken: list[set[str]] = [set(), set()]
+    cleaned = {}
+    for split in reversed(SPLITS):
+        pairs = zip(*distinct_pairs(zip(*splits[split], strict=True)), strict=True)
+        sources, targets = distinct_pairs(pair for pair in pairs if pair[0] not in taken[0] and pair[1] not in taken[1])
+        cleaned[split] = sources[: sizes[split]], targets[: sizes[split]]
+        for seen, side in zip(taken, cleaned[split], strict=True):
+            seen.update(side)
+    return _large_enough(cleaned)
+
+
+def hold_out_words(
+    dictionary: Sequence[tuple[str, str]], seed: int
+) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+    """A dictionary to fit on, and one of a fifth of the source words to test on."""
+    words = list(dict.fromkeys(word for word, _ in dictionary))
+    held = {words[place] for place in np.random.default_rng(seed).permutation(len(words))[::5]}
+    return [pair for pair in dictionary if pair[0] not in held], [pair for pair in dictionary if pair[0] in held]
+
+
+def split_files(folder: Path, split: str, languages: Sequence[str]) -> list[Path]:
+    """`train.en` and `train.de`, say, or their `.gz`."""
+    plain = [folder / f"{split}.{language}" for language in languages]
+    return [path if path.exists() or not Path(f"{path}.gz").exists() else Path(f"{path}.gz") for path in plain]
 
 
 def read_split(folder: Path, split: str, languages: Sequence[str]) -> Corpus:
-    """From `train.en` and `train.de`, say, or from their `.gz`."""
-    plain = [folder / f"{split}.{language}" for language in languages]
-    source, target = (path if path.exists() or not Path(f"{path}.gz").exists() else f"{path}.gz" for path in plain)
-    pairs = read_pairs(source, target, languages)
-    return pairs.sources, pairs.targets
+    source, target = split_files(folder, split, languages)
+    return read_pairs(source, target, languages).sides
 
 
 def write_split(folder: Path, split: str, languages: Sequence[str], corpus: Corpus) -> None:
     for language, lines in zip(languages, corpus, strict=True):
         write_lines(folder / f"{split}.{language}", [line.replace("\n", " ") for line in lines])
+
+
+def _large_enough(splits: dict[str, Corpus]) -> dict[str, Corpus]:
+    for split, (sources, _) in splits.items():
+        if len(sources) < _FEWEST_IN_A_SPLIT:
+            raise PairrankError(f"{split} has {len(sources)} distinct pairs, and needs {_FEWEST_IN_A_SPLIT}")
+    return splits

@@ -12,7 +12,7 @@ from pairrank.corpus.languages import parse_languages
 from pairrank.corpus.pairs import read_dictionary
 from pairrank.corpus.storage import check_replaceable, replacing_folder
 from pairrank.embeddings.aligned_space import AlignedSpace, KeyedVectors
-from pairrank.embeddings.alignment import Dictionary, fit_mapping, word_translation
+from pairrank.embeddings.alignment import VECMAP_TRIES, Dictionary, fit_mapping, word_translation
 from pairrank.embeddings.mapping import Mapping
 from pairrank.embeddings.vectors import Vectors, read_vectors, write_vec
 
@@ -55,9 +55,10 @@ def write_alignment(
     dictionary: Dictionary | None,
     test: Dictionary | None,
     seed: int,
+    tries: int = VECMAP_TRIES,
     saved_words: int | None = None,
 ) -> dict[str, Any]:
-    mapping, facts = fit_mapping(sides[0], sides[1], method, dictionary, seed)
+    mapping, facts = fit_mapping(sides[0], sides[1], method, dictionary, seed, tries)
     report = {"languages": list(languages), "words": [len(side) for side in sides], **facts}
     if test is not None:
         report |= word_translation(sides[0], sides[1], mapping, test)

@@ -18,13 +18,14 @@ log = logging.getLogger(__name__)
 Dictionary = Sequence[tuple[str, str]]
 
 METHODS = ("procrustes", "bootstrap", "vecmap")
+VECMAP_TRIES = 4
 _CENTRING_WORDS = 20_000
 _RETRIEVAL_WORDS = 200_000
 _FEWEST_SEEDS = 5
 
 
 def fit_mapping(
-    source: Vectors, target: Vectors, method: str, dictionary: Dictionary | None = None, seed: int = 0, tries: int = 4
+    source: Vectors, target: Vectors, method: str, dictionary: Dictionary | None = None, seed: int = 0, tries: int = VECMAP_TRIES
 ) -> tuple[Mapping, dict[str, Any]]:
     """The mapping and facts about the fit. With no dictionary, the seed is the words that are spelled alike."""
     if method not in METHODS:

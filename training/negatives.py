@@ -1,5 +1,7 @@
 """The study's wrong pairs, and the hard validation candidates that stand in for a whole pool."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pairrank.corpus.parallel import in_parallel, spans
@@ -50,3 +52,8 @@ def list_features(featurizer: Featurizer, source: Sentences, target: Sentences, 
         return rows.reshape(*lists[block].shape, -1)
 
     return np.concatenate(in_parallel(describe, spans(len(lists), 200), "describing pairs"))
+
+
+def varying_features(lists: np.ndarray, names: Sequence[str]) -> set[str]:
+    rows = lists.reshape(-1, len(names))
+    return {name for name, varies in zip(names, rows.max(axis=0) > rows.min(axis=0), strict=True) if varies}

@@ -1,14 +1,16 @@
 """Choose features and settings by MAP on validation lists."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
 import numpy as np
 
+from pairrank.corpus.progress import progress
 from pairrank.evaluation.metrics import mean_average_precision, true_ranks
 from pairrank.features.featurizer import pick_columns
+from pairrank.ranking.classifiers import Classifier
 from pairrank.training.classifiers import Settings, fit_classifier
 
 _OPENERS = 5
@@ -29,18 +31,24 @@ class Trial:
     names: tuple[str, ...]
     seed: int
 
+    def sampled(self, lists: int) -> "Trial":
+        chosen = np.sort(np.random.default_rng(self.seed).permutation(len(self.train))[:lists])
+        return replace(self, train=self.train[chosen])
+
+    def fit(self, features: Sequence[str], settings: Settings) -> Classifier:
+        lists = np.array(pick_columns(self.train, self.names, features))
+        return fit_classifier(self.kind, lists, tuple(features), settings, self.seed)
+
     def map_of(self, features: Sequence[str], settings: Settings) -> float:
-        lists = pick_columns(self.train, self.names, features)
-        classifier = fit_classifier(self.kind, lists, tuple(features), settings, self.seed)
-        rows = pick_columns(self.valid, self.names, features).reshape(-1, len(features))
-        return list_map(classifier.log_odds(rows).reshape(self.valid.shape[:2]))
+        rows = np.array(pick_columns(self.valid, self.names, features)).reshape(-1, len(features))
+        return list_map(self.fit(features, settings).log_odds(rows).reshape(self.valid.shape[:2]))
 
 
 def list_map(scores: np.ndarray) -> float:
     return mean_average_precision(true_ranks(scores, np.broadcast_to(np.arange(scores.shape[1]) == 0, scores.shape)))
 
 
-def forward_selection(trial: Trial, offered: Sequence[str], settings: Settings, most: int) -> list[tuple[str, float]]:
+def forward_selection(trial: Trial, settings: Settings, most: int) -> list[tuple[str, float]]:
     """Add the best feature while MAP rises; returns each one with the MAP that it brought.
 
     The first is sought among the few that rank best unaided. All are then tried as the second, since a length
@@ -52,11 +60,11 @@ def forward_selection(trial: Trial, offered: Sequence[str], settings: Settings, 
         return max(list_map(values), list_map(-values))
 
     curve: list[tuple[str, float]] = []
-    contenders = sorted(offered, key=unaided, reverse=True)[:_OPENERS]
+    contenders = sorted(trial.names, key=unaided, reverse=True)[:_OPENERS]
     kept = 0
     while contenders and len(curve) < min(most, kept + _PATIENCE):
         chosen = [name for name, _ in curve]
-        maps = {name: trial.map_of([*chosen, name], settings) for name in contenders}
+        maps = {name: trial.map_of([*chosen, name], settings) for name in progress(contenders, f"feature {len(curve) + 1}")}
         best, *others = sorted(maps, key=maps.__getitem__, reverse=True)
         curve.append((best, maps[best]))
         if kept == 0 or maps[best] > curve[kept - 1][1] + _LEAST_GAIN:
@@ -64,7 +72,7 @@ def forward_selection(trial: Trial, offered: Sequence[str], settings: Settings, 
         share = _FIRST_SURVIVORS if len(curve) == 2 else _LATER_SURVIVORS
         contenders = others[: max(int(share * len(others)), _FEWEST_SURVIVORS)]
         if len(curve) == 1:
-            contenders = [name for name in offered if name != best]
+            contenders = [name for name in trial.names if name != best]
     return curve[:kept]
 
 

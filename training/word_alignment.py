@@ -42,7 +42,7 @@ def fit_lexicon(source: Tokens, target: Tokens, stem_lengths: Sequence[int] = ST
     )
 
 
-def dictionary_from_text(source: Tokens, target: Tokens, size: int) -> list[tuple[str, str]]:
+def dictionary_from_text(source: Tokens, target: Tokens, size: int = 5000) -> list[tuple[str, str]]:
     """The `size` word pairs that the text supports best, the most frequent first."""
     sides = []
     for tokens in (source, target):
