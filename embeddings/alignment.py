@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 Dictionary = Sequence[tuple[str, str]]
 
 METHODS = ("procrustes", "bootstrap", "vecmap")
-VECMAP_TRIES = 4
+VECMAP_TRIES = 6
 _CENTRING_WORDS = 20_000
 _RETRIEVAL_WORDS = 200_000
 _FEWEST_SEEDS = 5
@@ -40,9 +40,9 @@ def fit_mapping(
     )
     facts: dict[str, Any] = {"method": method}
     if method == "vecmap":
-        result = vecmap(left, right, seed, tries)
+        result = vecmap((left, right), (source.words, target.words), seed, max(tries, 1))
         matrices = widen[0] @ result.matrices[0], widen[1] @ result.matrices[1]
-        facts |= {"converged": result.converged, "tries": result.tries, "mutual_share": round(result.mutual_share, 4)}
+        facts |= {"converged": result.converged, "tries": result.tries, "agreement": round(result.agreement, 4)}
         if not result.converged:
             log.warning("VecMap did not converge in %d tries: its mapping is probably of no use", result.tries)
     else:

@@ -1,21 +1,25 @@
 """A transformer sentence encoder such as LaBSE: the peer that pairrank is measured against."""
 
 import hashlib
-import json
-import sys
+import sqlite3
+import time
 import warnings
 from collections.abc import Sequence
+from contextlib import closing
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from pairrank.corpus.errors import PairrankError, import_extra
-from pairrank.corpus.storage import cached
+from pairrank.corpus.parallel import spans
+from pairrank.corpus.progress import progress
+from pairrank.corpus.storage import cache_folder
 from pairrank.embeddings.checkpoint import LABSE
 
-
 PRECISIONS = ("float32", "bfloat16", "int8")
+_BATCH = 16
+_KEPT_AT_ONCE = 2048
 
 
 class SentenceEncoder:
@@ -42,12 +46,33 @@ class SentenceEncoder:
 
     def encode(self, sentences: Sequence[str]) -> np.ndarray:
         """Unit vectors, one row a sentence."""
-        vectors = self.model.encode(
-            list(sentences), batch_size=16, normalize_embeddings=True, show_progress_bar=sys.stderr.isatty()
-        )
-        return np.asarray(vectors, dtype=np.float32)
+        # The library sorts by characters. Sorting by tokens pads less, so the peer is timed at its best.
+        order = np.argsort([len(ids) for ids in self.model.tokenizer(list(sentences))["input_ids"]], kind="stable")
+        batches = [
+            self.model.encode([sentences[line] for line in order[batch]], normalize_embeddings=True)
+            for batch in progress(spans(len(order), _BATCH), "encoding")
+        ]
+        return np.concatenate(batches, dtype=np.float32)[np.argsort(order)]
 
     def encode_once(self, sentences: Sequence[str]) -> np.ndarray:
         """`encode`, kept in the user's cache: a test set takes minutes, and reports and benchmarks share it."""
-        key = hashlib.sha256(json.dumps([self.name, self.precision, list(sentences)]).encode()).hexdigest()
-        return np.load(cached(f"encodings/{key}.npy", lambda path: np.save(path, self.encode(sentences))))
+        key = hashlib.sha256(f"{self.name} {self.precision}".encode()).hexdigest()[:16]
+        (cache_folder() / "encodings").mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(cache_folder() / "encodings" / f"{key}.sqlite", timeout=60)) as store:
+            store.execute("CREATE TABLE IF NOT EXISTS vectors (sentence TEXT PRIMARY KEY, vector BLOB)")
+
+            def kept(sentence: str) -> tuple[bytes] | None:
+                return store.execute("SELECT vector FROM vectors WHERE sentence = ?", [sentence]).fetchone()
+
+            new = sorted({sentence for sentence in sentences if not kept(sentence)}, key=lambda text: (len(text), text))
+            for part in spans(len(new), _KEPT_AT_ONCE):
+                rows = zip(new[part], map(np.ndarray.tobytes, self.encode(new[part])), strict=True)
+                with store:
+                    store.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+            return np.array([np.frombuffer(found[0], np.float32) for found in map(kept, sentences) if found])
+
+    def sentences_a_second(self, sentences: Sequence[str]) -> float:
+        self.encode(sentences[:2])
+        start = time.perf_counter()
+        self.encode(sentences)
+        return len(sentences) / (time.perf_counter() - start)

@@ -5,24 +5,43 @@ milliseconds; only its last rounds see 20,000 words in full.
 """
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import NamedTuple
 
 import numpy as np
 
-from pairrank.corpus.progress import progress
+from pairrank.corpus.parallel import in_parallel
 from pairrank.embeddings.mapping import standardise, unit_rows
 from pairrank.embeddings.neighbours import csls_matches, hubness
 from pairrank.embeddings.procrustes import mutual_pairs, rotation
+from pairrank.embeddings.word_families import merge_families
 
 log = logging.getLogger(__name__)
 
-# Each try takes the next of these numbers of words and components, so that a restart differs by more than luck.
-_STARTS = ((3000, 50), (4000, 64), (2500, 40), (3500, 80))
+
+class _Plan(NamedTuple):
+    """`seen` is how many candidates a word sees at the start and at the end of the `rounds`."""
+
+    merged: bool
+    words: int
+    components: int
+    seen: tuple[int, int]
+    rounds: int
+    starts: int
+
+
+# The tries take these in turn. The first is quick and suits languages with like grammar; a richly inflected one
+# such as Polish needs the second.
+_PLANS = (
+    _Plan(merged=False, words=3000, components=50, seen=(200, 400), rounds=150, starts=2),
+    _Plan(merged=True, words=4000, components=100, seen=(40, 100), rounds=400, starts=10),
+)
 _FINAL_WORDS = 20_000
-_GROUPS = 16
-_PATIENCE = 25
-_MOST_ROUNDS = 250
-_MUTUAL_SHARE_OF_A_SOLUTION = 0.4
+_GROUPS = 20
+_COOLING_ROUNDS = 40
+_AGREEMENT_OF_A_SOLUTION = 0.05
 
 
 @dataclass(frozen=True)
@@ -30,75 +49,97 @@ class VecMapResult:
     matrices: tuple[np.ndarray, np.ndarray]
     converged: bool
     tries: int
-    mutual_share: float
+    agreement: float
 
 
-def vecmap(source: np.ndarray, target: np.ndarray, seed: int = 0, tries: int = 4) -> VecMapResult:
+def vecmap(spaces: Sequence[np.ndarray], words: Sequence[Sequence[str]], seed: int, tries: int) -> VecMapResult:
     """Align two standardised spaces in frequency order, and restart while the solution does not hold."""
-    best_share, best_pairs = -1.0, np.empty((0, 2), np.int64)
-    for attempt in range(tries):
-        words, components = _STARTS[attempt % len(_STARTS)]
-        words = min(words, len(source), len(target))
-        random = np.random.default_rng([seed, attempt])
-        pairs, share = _search(source[:words], target[:words], components, random)
-        if share > best_share:
-            best_share, best_pairs = share, pairs
-        if share >= _MUTUAL_SHARE_OF_A_SOLUTION:
+    source, target = (space[:_FINAL_WORDS] for space in spaces)
+    found = []
+    for attempt, plan in enumerate(islice(cycle(_PLANS), tries), 1):
+        sides = [
+            merge_families(own[:_FINAL_WORDS], space) if plan.merged else (space, np.arange(len(space)))
+            for own, space in zip(words, (source, target), strict=True)
+        ]
+        agreement, pairs = _search(sides[0][0], sides[1][0], plan, [seed, attempt])
+        found.append((agreement, np.column_stack([sides[side][1][pairs[:, side]] for side in (0, 1)])))
+        if agreement >= _AGREEMENT_OF_A_SOLUTION:
             break
-        log.info("VecMap try %d did not converge: %.0f%% of the words are mutual neighbours", attempt + 1, 100 * share)
-    for words in (_FINAL_WORDS // 2, _FINAL_WORDS // 2, _FINAL_WORDS):
-        best_pairs = _induce(source[:words], target[:words], best_pairs)
-    matrices = _reweighted(source[best_pairs[:, 0]], target[best_pairs[:, 1]])
-    return VecMapResult(matrices, best_share >= _MUTUAL_SHARE_OF_A_SOLUTION, attempt + 1, best_share)
+        log.info("VecMap try %d did not converge (agreement %.3f)", attempt, agreement)
+    agreement, pairs = max(found, key=lambda one: one[0])
+    for count in (*[_FINAL_WORDS // 4] * 6, *[_FINAL_WORDS // 2] * 3, _FINAL_WORDS):
+        pairs = _induce(source, target, pairs, count)
+    matrices = _reweighted(source[pairs[:, 0]], target[pairs[:, 1]])
+    return VecMapResult(matrices, agreement >= _AGREEMENT_OF_A_SOLUTION, len(found), agreement)
 
 
-def _search(
-    source: np.ndarray, target: np.ndarray, components: int, random: np.random.Generator
-) -> tuple[np.ndarray, float]:
-    """Word pairs, and the share of words that are each other's nearest neighbour under their rotation."""
-    pairs = _both_directions(*csls_matches(_similarity_profiles(source), _similarity_profiles(target)))
-    narrow = _principal(source, components), _principal(target, components)
-    for keep in progress((0.1, 0.2, 0.4, 0.8), "VecMap"):
-        pairs = _self_learn(*narrow, pairs, keep, _PATIENCE, random)
-    for wider in (2 * components, source.shape[1]):
-        pairs = _self_learn(_principal(source, wider), _principal(target, wider), pairs, 0.5, 3, random)
-    matches = csls_matches(source @ rotation(source[pairs[:, 0]], target[pairs[:, 1]]), target)
-    return _both_directions(*matches), len(mutual_pairs(*matches)) / len(source)
+def _search(source: np.ndarray, target: np.ndarray, plan: _Plan, seed: list[int]) -> tuple[float, np.ndarray]:
+    """The agreement and the word pairs of the best of the plan's random starts."""
+    count = min(plan.words, len(source), len(target))
+    components = min(plan.components, (source.shape[1] + 1) // 2)
+    source, target = source[:count], target[:count]
+    first_pairs = _both_directions(*csls_matches(*in_parallel(_similarity_profiles, (source, target))))
+    (narrow, rest), (other_narrow, other_rest) = (_split_components(side, components) for side in (source, target))
+    seen = np.r_[np.geomspace(*plan.seen, plan.rounds), np.geomspace(plan.seen[1], plan.words / 4, _COOLING_ROUNDS)]
+    schedule = np.clip(seen * count / plan.words, min(plan.seen[0] // 4, count), count).astype(int)
+
+    def start(number: int) -> tuple[float, np.ndarray]:
+        mapped = _self_learn(narrow, other_narrow, first_pairs, schedule, np.random.default_rng([*seed, number]))
+        matches = csls_matches(mapped, other_narrow)
+        return _agreement(rest, other_rest, mutual_pairs(*matches)), _both_directions(*matches)
+
+    found: list[tuple[float, np.ndarray]] = []
+    # Always two at a time, so that the result is the same on any number of cores.
+    while len(found) < plan.starts and all(agreement < _AGREEMENT_OF_A_SOLUTION for agreement, _ in found):
+        found += in_parallel(start, (len(found), len(found) + 1), "VecMap")
+        log.debug("VecMap agreements: %s", [round(agreement, 3) for agreement, _ in found])
+    return max(found, key=lambda one: one[0])
 
 
 def _self_learn(
-    source: np.ndarray, target: np.ndarray, pairs: np.ndarray, keep: float, patience: int, random: np.random.Generator
+    source: np.ndarray, target: np.ndarray, pairs: np.ndarray, schedule: np.ndarray, random: np.random.Generator
 ) -> np.ndarray:
-    """Alternate Procrustes and induction with dropped scores, until the mean best cosine stops rising."""
-    best, stale = -1.0, 0
-    for round_number in range(_MOST_ROUNDS):
+    """Alternate Procrustes and induction among ever more candidates, and return the rotated source."""
+    for round_number, seen in enumerate(schedule):
         mapped = source @ rotation(source[pairs[:, 0]], target[pairs[:, 1]])
-        if round_number % 10 == 0:  # hubness moves slowly and costs as much as the induction
-            penalties = hubness(target, mapped) / 2, hubness(mapped, target) / 2
+        if round_number % 25 == 0:  # hubness moves slowly and costs more than the induction
+            penalties = hubness(target, mapped[::3], 3) / 2, hubness(mapped, target[::3], 3) / 2
         pairs = _both_directions(
-            _nearest_of_some(mapped, target, penalties[0], keep, random),
-            _nearest_of_some(target, mapped, penalties[1], keep, random),
+            _nearest_of_some(mapped, target, penalties[0], seen, random),
+            _nearest_of_some(target, mapped, penalties[1], seen, random),
         )
-        objective = np.einsum("ij,ij->", mapped[pairs[:, 0]], target[pairs[:, 1]]) / len(pairs)
-        best, stale = (objective, 0) if objective > best + 3e-4 else (best, stale + 1)
-        if stale == patience:
-            break
-    return pairs
+    return mapped
 
 
 def _nearest_of_some(
-    vectors: np.ndarray, others: np.ndarray, penalties: np.ndarray, keep: float, random: np.random.Generator
+    vectors: np.ndarray, others: np.ndarray, penalties: np.ndarray, count: int, random: np.random.Generator
 ) -> np.ndarray:
-    """Each group of words sees a random share of `others`: like dropping scores, but they are never computed."""
+    """Each group of words sees `count` random `others`: like dropping scores, but they are never computed."""
+    groups = np.resize(random.permutation(len(vectors)), (_GROUPS, -(-len(vectors) // _GROUPS)))
+    seen = np.resize(random.permutation(len(others)), (_GROUPS, count))
+    scores = vectors[groups] @ others[seen].mT
+    scores -= penalties[seen][:, None, :]
     best = np.empty(len(vectors), np.int64)
-    for group in np.array_split(random.permutation(len(vectors)), min(_GROUPS, len(vectors))):
-        seen = random.choice(len(others), max(int(keep * len(others)), 1), replace=False)
-        best[group] = seen[(vectors[group] @ others[seen].T - penalties[seen]).argmax(axis=1)]
+    best[groups] = np.take_along_axis(seen, scores.argmax(axis=2), axis=1)
     return best
 
 
-def _induce(source: np.ndarray, target: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    return _both_directions(*csls_matches(source @ rotation(source[pairs[:, 0]], target[pairs[:, 1]]), target))
+def _agreement(source: np.ndarray, target: np.ndarray, pairs: np.ndarray) -> float:
+    """How well these word pairs hold in components that the search never saw; about 0 for a false solution.
+
+    Half of the pairs fit a rotation. This is the other half's mean cosine, less two standard errors.
+    """
+    fitted, held_out = pairs[::2], pairs[1::2]
+    if len(held_out) < 2:
+        return 0.0
+    mapped = source[held_out[:, 0]] @ rotation(source[fitted[:, 0]], target[fitted[:, 1]])
+    cosines = np.einsum("ij,ij->i", mapped, target[held_out[:, 1]])
+    return float(cosines.mean() - 2 * cosines.std() / np.sqrt(len(cosines)))
+
+
+def _induce(source: np.ndarray, target: np.ndarray, pairs: np.ndarray, count: int) -> np.ndarray:
+    turn = rotation(source[pairs[:, 0]], target[pairs[:, 1]])
+    return _both_directions(*csls_matches(source[:count] @ turn, target[:count]))
 
 
 def _both_directions(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
@@ -111,9 +152,11 @@ def _similarity_profiles(vectors: np.ndarray) -> np.ndarray:
     return standardise(np.sort((left * values) @ left.T, axis=1))
 
 
-def _principal(vectors: np.ndarray, components: int) -> np.ndarray:
+def _split_components(vectors: np.ndarray, components: int) -> tuple[np.ndarray, np.ndarray]:
+    """Unit vectors in the first principal components, and in the rest."""
     centred = vectors - vectors.mean(axis=0)
-    return unit_rows(centred @ np.linalg.eigh(centred.T @ centred)[1][:, -components:])
+    turned = centred @ np.linalg.eigh(centred.T @ centred)[1]
+    return unit_rows(turned[:, -components:]), unit_rows(turned[:, :-components])
 
 
 def _reweighted(source_rows: np.ndarray, target_rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
