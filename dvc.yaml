@@ -213,6 +213,8 @@ stages:
     params: [seed, pairs, classifiers]
     deps:
       - corpus
+      - embeddings
+      - features
       - evaluation
       - pipeline/run.py
       - pipeline/report.py
@@ -240,8 +242,7 @@ stages:
         - embeddings
         - features
         - ranking
-        - evaluation/metrics.py
-        - evaluation/retrieval.py
+        - evaluation
         - training
         - pipeline/run.py
         - pipeline/compare.py
@@ -257,6 +258,9 @@ stages:
       cmd: ${run} report_comparison ${item}
       deps:
         - corpus
+        - embeddings
+        - features
+        - ranking
         - evaluation
         - pipeline/run.py
         - pipeline/report_comparison.py

@@ -24,16 +24,24 @@ def catalogue_pairs(languages: Languages) -> Corpus:
     pairs = []
     for path in sorted(_catalogues(language)):
         for entry in polib.mofile(str(path)):
-            source, target = (" ".join(_PLACEHOLDERS.sub(" ", text).split()) for text in (entry.msgid, entry.msgstr))
+            source, target = (
+                " ".join(_PLACEHOLDERS.sub(" ", text).split()) for text in (entry.msgid, entry.msgstr)
+            )
             if target and source != target and len(source.split()) >= _FEWEST_WORDS:
                 pairs.append((source, target))
     if not pairs:
-        raise PairrankError(f"no installed package has translations into '{language}': give that pair a corpus")
+        raise PairrankError(
+            f"no installed package has translations into '{language}': give that pair a corpus"
+        )
     return distinct_pairs(pairs)
 
 
 def _catalogues(language: str) -> Iterator[Path]:
-    packs = [module.name for module in pkgutil.iter_modules() if module.name.startswith(f"jupyterlab_language_pack_{language}_")]
+    packs = [
+        module.name
+        for module in pkgutil.iter_modules()
+        if module.name.startswith(f"jupyterlab_language_pack_{language}_")
+    ]
     for package in ("django", *packs):
         found = importlib.util.find_spec(package)
         if found and found.origin:

@@ -102,7 +102,9 @@ def _decode(data: bytes, name: str, languages: Sequence[str], encoding: str | No
 
     pages = [page for page, users in _CODE_PAGES.items() if not set(languages).isdisjoint(users.split())]
     # Crawled text is messy, so no amount of mess rules an encoding out.
-    best = from_bytes(data, threshold=10, cp_isolation=[*_UNICODE, *(pages or ["cp1252"])], preemptive_behaviour=False).best()
+    best = from_bytes(
+        data, threshold=10, cp_isolation=[*_UNICODE, *(pages or ["cp1252"])], preemptive_behaviour=False
+    ).best()
     if best is None:
         raise PairrankError(f"cannot tell the encoding of {name}: if it is text, name it with --encoding")
     return str(best)

@@ -47,7 +47,9 @@ class Tokens:
     def take(self, sentences: np.ndarray) -> "Tokens":
         """These sentences, over the same words."""
         starts = np.concatenate([[0], self.lengths[sentences].cumsum()])
-        places = np.repeat(self.starts[sentences] - starts[:-1], self.lengths[sentences]) + np.arange(starts[-1])
+        places = np.repeat(self.starts[sentences] - starts[:-1], self.lengths[sentences]) + np.arange(
+            starts[-1]
+        )
         return Tokens(self.words, self.ids[places], starts)
 
     def strings(self) -> list[list[str]]:
@@ -88,8 +90,10 @@ def _scan(
                 continue
             surely_until = place + 1
             if kind == UNSPACED:
-                surely_until = place + max(1, longest_piece(points, place, end, EMPTY_KEY, piece_keys, prefixes)[0])
-            runs_on = kind == LETTER or kind == DIGIT  # noqa: SIM109
+                surely_until = place + max(
+                    1, longest_piece(points, place, end, EMPTY_KEY, piece_keys, prefixes)[0]
+                )
+            runs_on = kind == LETTER or kind == DIGIT
             # Spelled at the end of `letters`, where it stays only if it is a new word.
             key, out = EMPTY_KEY, word_starts[word_count]
             while place < end:

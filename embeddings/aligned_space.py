@@ -28,7 +28,9 @@ class KeyedVectors:
     @classmethod
     def of(cls, vectors: "Vectors") -> "KeyedVectors":
         keys, first = np.unique(Words.of(list(vectors.rows)).keys, return_index=True)
-        return cls(keys, np.array(list(vectors.rows.values()), np.int32)[first], vectors.matrix.astype(np.float16))
+        return cls(
+            keys, np.array(list(vectors.rows.values()), np.int32)[first], vectors.matrix.astype(np.float16)
+        )
 
     def find(self, words: Words) -> np.ndarray:
         """Each word's row, or -1."""

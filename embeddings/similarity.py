@@ -80,14 +80,22 @@ class DenseCodes:
 
     def fill_grids(self, targets: Codes, grids: Grids, cells: np.ndarray) -> None:
         assert isinstance(targets, DenseCodes)
-        _fill_dense(self.vectors, self.floors, targets.vectors, targets.floors, self.gain, grids.arrays(), cells)
+        _fill_dense(
+            self.vectors, self.floors, targets.vectors, targets.floors, self.gain, grids.arrays(), cells
+        )
 
 
 class SparseCodes:
     """Word `w` has `values[starts[w]:starts[w + 1]]` in those `columns`; its level rises from `floor`."""
 
     def __init__(
-        self, starts: np.ndarray, columns: np.ndarray, values: np.ndarray, width: int, floor: float, rise: float
+        self,
+        starts: np.ndarray,
+        columns: np.ndarray,
+        values: np.ndarray,
+        width: int,
+        floor: float,
+        rise: float,
     ) -> None:
         self.rows = starts, columns, values
         self.width = width
@@ -253,7 +261,9 @@ def _fill_sparse(
             for entry in range(target_code_starts[other], target_code_starts[other + 1]):
                 link = heads[target_columns[entry]]
                 while link:
-                    sums[chain[link, 0] * len(others) + column] += values[chain[link, 1]] * target_values[entry]
+                    sums[chain[link, 0] * len(others) + column] += (
+                        values[chain[link, 1]] * target_values[entry]
+                    )
                     link = chain[link, 2]
         grid = cells[corner : corner + size]
         for cell in range(size):

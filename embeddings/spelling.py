@@ -64,7 +64,11 @@ def _letter_triples(
             # Short words agree by chance, so they cannot reach a full match.
             value = 1 / np.sqrt(max(count, (count + 6) / 2))
         else:
-            roman = np.int64(characters[letters[word_starts[word]], ROMAN]) if shapes[word] == PUNCTUATION else np.int64(0)
+            roman = (
+                np.int64(characters[letters[word_starts[word]], ROMAN])
+                if shapes[word] == PUNCTUATION
+                else np.int64(0)
+            )
             columns[out] = _TRIPLES + (roman or np.int64(keys[word] >> np.uint64(8))) % (_WIDTH - _TRIPLES)
             out += 1
             value = 1.0

@@ -39,6 +39,9 @@ _PLANS = (
     _Plan(merged=True, words=4000, components=100, seen=(40, 100), rounds=400, starts=10),
 )
 _FINAL_WORDS = 20_000
+_REFINING_WORDS = (*[5000] * 3, *[10_000] * 6, _FINAL_WORDS)
+# The paper undoes all of the whitening. Half leaves fewer hubs: 3 points of P@1 on Polish validation words.
+_LAST_DEWHITENING = 0.5
 _GROUPS = 20
 _COOLING_ROUNDS = 40
 _AGREEMENT_OF_A_SOLUTION = 0.05
@@ -52,7 +55,9 @@ class VecMapResult:
     agreement: float
 
 
-def vecmap(spaces: Sequence[np.ndarray], words: Sequence[Sequence[str]], seed: int, tries: int) -> VecMapResult:
+def vecmap(
+    spaces: Sequence[np.ndarray], words: Sequence[Sequence[str]], seed: int, tries: int
+) -> VecMapResult:
     """Align two standardised spaces in frequency order, and restart while the solution does not hold."""
     source, target = (space[:_FINAL_WORDS] for space in spaces)
     found = []
@@ -67,9 +72,12 @@ def vecmap(spaces: Sequence[np.ndarray], words: Sequence[Sequence[str]], seed: i
             break
         log.info("VecMap try %d did not converge (agreement %.3f)", attempt, agreement)
     agreement, pairs = max(found, key=lambda one: one[0])
-    for count in (*[_FINAL_WORDS // 4] * 6, *[_FINAL_WORDS // 2] * 3, _FINAL_WORDS):
-        pairs = _induce(source, target, pairs, count)
-    matrices = _reweighted(source[pairs[:, 0]], target[pairs[:, 1]])
+    for count in _REFINING_WORDS:
+        left, right = _reweighted(source[pairs[:, 0]], target[pairs[:, 1]], 1.0)
+        pairs = mutual_pairs(
+            *csls_matches(unit_rows(source[:count] @ left), unit_rows(target[:count] @ right))
+        )
+    matrices = _reweighted(source[pairs[:, 0]], target[pairs[:, 1]], _LAST_DEWHITENING)
     return VecMapResult(matrices, agreement >= _AGREEMENT_OF_A_SOLUTION, len(found), agreement)
 
 
@@ -79,12 +87,18 @@ def _search(source: np.ndarray, target: np.ndarray, plan: _Plan, seed: list[int]
     components = min(plan.components, (source.shape[1] + 1) // 2)
     source, target = source[:count], target[:count]
     first_pairs = _both_directions(*csls_matches(*in_parallel(_similarity_profiles, (source, target))))
-    (narrow, rest), (other_narrow, other_rest) = (_split_components(side, components) for side in (source, target))
-    seen = np.r_[np.geomspace(*plan.seen, plan.rounds), np.geomspace(plan.seen[1], plan.words / 4, _COOLING_ROUNDS)]
+    (narrow, rest), (other_narrow, other_rest) = (
+        _split_components(side, components) for side in (source, target)
+    )
+    seen = np.r_[
+        np.geomspace(*plan.seen, plan.rounds), np.geomspace(plan.seen[1], plan.words / 4, _COOLING_ROUNDS)
+    ]
     schedule = np.clip(seen * count / plan.words, min(plan.seen[0] // 4, count), count).astype(int)
 
     def start(number: int) -> tuple[float, np.ndarray]:
-        mapped = _self_learn(narrow, other_narrow, first_pairs, schedule, np.random.default_rng([*seed, number]))
+        mapped = _self_learn(
+            narrow, other_narrow, first_pairs, schedule, np.random.default_rng([*seed, number])
+        )
         matches = csls_matches(mapped, other_narrow)
         return _agreement(rest, other_rest, mutual_pairs(*matches)), _both_directions(*matches)
 
@@ -97,7 +111,11 @@ def _search(source: np.ndarray, target: np.ndarray, plan: _Plan, seed: list[int]
 
 
 def _self_learn(
-    source: np.ndarray, target: np.ndarray, pairs: np.ndarray, schedule: np.ndarray, random: np.random.Generator
+    source: np.ndarray,
+    target: np.ndarray,
+    pairs: np.ndarray,
+    schedule: np.ndarray,
+    random: np.random.Generator,
 ) -> np.ndarray:
     """Alternate Procrustes and induction among ever more candidates, and return the rotated source."""
     for round_number, seen in enumerate(schedule):
@@ -137,13 +155,10 @@ def _agreement(source: np.ndarray, target: np.ndarray, pairs: np.ndarray) -> flo
     return float(cosines.mean() - 2 * cosines.std() / np.sqrt(len(cosines)))
 
 
-def _induce(source: np.ndarray, target: np.ndarray, pairs: np.ndarray, count: int) -> np.ndarray:
-    turn = rotation(source[pairs[:, 0]], target[pairs[:, 1]])
-    return _both_directions(*csls_matches(source[:count] @ turn, target[:count]))
-
-
 def _both_directions(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
-    return np.column_stack([np.r_[np.arange(len(forward)), backward], np.r_[forward, np.arange(len(backward))]])
+    return np.column_stack(
+        [np.r_[np.arange(len(forward)), backward], np.r_[forward, np.arange(len(backward))]]
+    )
 
 
 def _similarity_profiles(vectors: np.ndarray) -> np.ndarray:
@@ -159,15 +174,19 @@ def _split_components(vectors: np.ndarray, components: int) -> tuple[np.ndarray,
     return unit_rows(turned[:, -components:]), unit_rows(turned[:, :-components])
 
 
-def _reweighted(source_rows: np.ndarray, target_rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _reweighted(
+    source_rows: np.ndarray, target_rows: np.ndarray, dewhitening: float
+) -> tuple[np.ndarray, np.ndarray]:
     """Whiten both sides, rotate, scale by the root of the singular values, and undo each side's whitening."""
     whitening, colouring = [], []
     for rows in (source_rows, target_rows):
         variances, axes = np.linalg.eigh(rows.T.astype(np.float64) @ rows)
-        spread = np.sqrt(np.maximum(variances, 1e-6 * variances.max()))
+        spread = np.sqrt(np.maximum(variances, 1e-3 * variances.max()))
         whitening.append((axes / spread) @ axes.T)
-        colouring.append((axes * spread) @ axes.T)
-    left, values, right = np.linalg.svd(whitening[0] @ (source_rows.T @ target_rows) @ whitening[1], full_matrices=False)
+        colouring.append((axes * spread**dewhitening) @ axes.T)
+    left, values, right = np.linalg.svd(
+        whitening[0] @ (source_rows.T @ target_rows) @ whitening[1], full_matrices=False
+    )
     source_map, target_map = (
         (white @ (turn * np.sqrt(values)) @ turn.T @ colour @ turn).astype(np.float32)
         for white, colour, turn in zip(whitening, colouring, (left, right.T), strict=True)

@@ -64,7 +64,9 @@ class Featurizer:
             blocks.append(matching_features(source, target, source_index, target_index))
             computed += self.matching_names
         if self.study and source.study and target.study and not set(names).isdisjoint(self.study.names):
-            from pairrank.features.study import study_features  # it brings scipy, which the default model spares
+            from pairrank.features.study import (
+                study_features,
+            )  # it brings scipy, which the default model spares
 
             blocks.append(study_features(source.study, target.study, source_index, target_index))
             computed += self.study.names

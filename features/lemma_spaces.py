@@ -15,7 +15,7 @@ from pairrank.embeddings.similarity import UNIT, quantise
 from pairrank.embeddings.word_counts import WordCounts
 from pairrank.features.sets import Sets, jaccard, key_ids
 
-_MEASURES = ("mean_cosine", "mean_distance", "tfidf_cosine", "tfidf_distance", "jaccard")
+MEASURES = ("mean_cosine", "mean_distance", "tfidf_cosine", "tfidf_distance", "jaccard")
 SIMILARITIES = ("mean_cosine", "tfidf_cosine", "jaccard")
 # That of unrelated unit vectors. A sentence with no known word must not look close to anything.
 UNKNOWN_DISTANCE = 2**0.5
@@ -52,7 +52,10 @@ class LemmaSpaces:
     @classmethod
     def of(cls, spaces: Sequence[AlignedSpace], lemmas: Sequence[Tokens]) -> "LemmaSpaces":
         """Each side's `lemmas` give its IDF and its vocabulary; they need not be parallel."""
-        rows = [np.unique(vectors.find(side.words)) for vectors, side in zip(spaces[0].vectors, lemmas, strict=True)]
+        rows = [
+            np.unique(vectors.find(side.words))
+            for vectors, side in zip(spaces[0].vectors, lemmas, strict=True)
+        ]
         return cls(tuple(spaces), WordCounts.of(lemmas), tuple(side[side >= 0] for side in rows))
 
     @property
@@ -61,7 +64,7 @@ class LemmaSpaces:
 
     @property
     def names(self) -> list[str]:
-        return [f"{method}_{measure}" for method in self.methods for measure in _MEASURES]
+        return [f"{method}_{measure}" for method in self.methods for measure in MEASURES]
 
     def embed(self, lemmas: Tokens, side: int) -> EmbeddedLemmas:
         rows = self.spaces[0].vectors[side].find(lemmas.words)

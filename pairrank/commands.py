@@ -66,11 +66,20 @@ def train(arguments: Namespace) -> None:
     pairs = _pairs(arguments)
     table = False if arguments.no_table else arguments.table or True
     ranker = pairrank.train(
-        pairs.sources, pairs.targets, arguments.langs, table=table, vectors=arguments.vectors, seed=arguments.seed
+        pairs.sources,
+        pairs.targets,
+        arguments.langs,
+        table=table,
+        vectors=arguments.vectors,
+        seed=arguments.seed,
     )
     ranker.save(arguments.out)
     figures = ranker.validation
-    beside = f"; the default model has {figures['default_model_map']:.4f}" if "default_model_map" in figures else ""
+    beside = (
+        f"; the default model has {figures['default_model_map']:.4f}"
+        if "default_model_map" in figures
+        else ""
+    )
     print(f"Validation MAP {figures['map']:.4f} on {figures['queries']:,} held-out pairs{beside}")
     log.info("Saved the model to %s", arguments.out)
 
@@ -84,10 +93,14 @@ def evaluate(arguments: Namespace) -> None:
 def align(arguments: Namespace) -> None:
     """Map two languages' word vectors into one space."""
     options = {name: getattr(arguments, name) for name in ("dictionary", "test", "max_words", "seed")}
-    report = pairrank.align(arguments.source, arguments.target, arguments.langs, arguments.method, arguments.out, **options)
+    report = pairrank.align(
+        arguments.source, arguments.target, arguments.langs, arguments.method, arguments.out, **options
+    )
     print(json.dumps(report, indent=2))
     if report.get("converged") is False:
-        raise PairrankError(f"VecMap did not converge; {arguments.out} holds its best try. Use a dictionary instead")
+        raise PairrankError(
+            f"VecMap did not converge; {arguments.out} holds its best try. Use a dictionary instead"
+        )
 
 
 def _ranker(arguments: Namespace) -> "pairrank.Ranker":
@@ -95,7 +108,9 @@ def _ranker(arguments: Namespace) -> "pairrank.Ranker":
 
 
 def _pairs(arguments: Namespace) -> Pairs:
-    return read_pairs(arguments.pairs, arguments.targets, parse_languages(arguments.langs), arguments.encoding)
+    return read_pairs(
+        arguments.pairs, arguments.targets, parse_languages(arguments.langs), arguments.encoding
+    )
 
 
 def _ranking_rows(

@@ -21,9 +21,16 @@ def main(run: Run, pair: str) -> None:
     languages, matching = parse_languages(pair), run.params["featurize"]["soft_matching"]
     if matching not in METHODS:
         raise PairrankError(f"featurize.soft_matching must be one of {', '.join(METHODS)}, not '{matching}'")
-    vectors = tuple(KeyedVectors.of(Vectors.load(run.path("vectors", pair, f"{name}.npz"))) for name in languages)
-    spaces = {method: AlignedSpace(vectors, read_mapping(run.path("alignments", pair, method))) for method in METHODS}
+    vectors = tuple(
+        KeyedVectors.of(Vectors.load(run.path("vectors", pair, f"{name}.npz"))) for name in languages
+    )
+    spaces = {
+        method: AlignedSpace(vectors, read_mapping(run.path("alignments", pair, method)))
+        for method in METHODS
+    }
     lemmas = [Tagged.load(run.path("tags", pair, f"train.{language}.npz")).lemmas for language in languages]
-    study = Study(tuple(languages), tuple(run.fetched(pair, "taggers")), LemmaSpaces.of(list(spaces.values()), lemmas))
+    study = Study(
+        tuple(languages), tuple(run.fetched(pair, "taggers")), LemmaSpaces.of(list(spaces.values()), lemmas)
+    )
     weights = WordCounts.of([tokenize(side) for side in run.split(pair, "train")])
     saved.save(Featurizer((spaces[matching], Spelling()), weights, study), run.path("featurizers", pair))

@@ -20,10 +20,14 @@ def main(run: Run, pair: str) -> None:
     names = [name for name in valid["features"] if name.endswith("/final") or name in valid["best"].values()]
     classifiers = {name: _applicable(run, name, valid["settings"][name], featurizer) for name in names}
     sides = sentences_of(run, pair, "test", featurizer)
-    ranks = feature_ranks(featurizer, sides, settings["queries"], featurizer.study.unsupervised_names, classifiers)
+    ranks = feature_ranks(
+        featurizer, sides, settings["queries"], featurizer.study.unsupervised_names, classifiers
+    )
 
     best, (source, target) = valid["best"]["full"], parse_languages(pair)
-    ranker = Ranker(featurizer, classifiers[best], (source, target), settings["shortlist"], False, valid["metrics"][best])
+    ranker = Ranker(
+        featurizer, classifiers[best], (source, target), settings["shortlist"], False, valid["metrics"][best]
+    )
     ranker.save(run.path("models", pair))
     queries, candidates = run.split(pair, "test")
     matches = ranker.rank(queries[:1], candidates[:1000], _EXAMPLE_CANDIDATES)[0]
@@ -43,4 +47,6 @@ def _applicable(run: Run, name: str, settings: dict[str, object], featurizer: Fe
     if features == classifier.features:
         return classifier
     kind, feature_set, _ = name.split("/")
-    return fit_classifier(kind, pick_columns(*lists_of(run, feature_set, "train"), features), features, settings, run.seed)
+    return fit_classifier(
+        kind, pick_columns(*lists_of(run, feature_set, "train"), features), features, settings, run.seed
+    )

@@ -13,11 +13,19 @@ def main(run: Run, pair: str) -> None:
     assert featurizer.study
     train, valid = (sentences_of(run, pair, split, featurizer) for split in ("train", "valid"))
     train_lists = study_lists(*train, settings["wrong_pairs"], settings["drawn_from"], run.seed)
-    valid_lists = hard_lists(featurizer, *valid, run.params["evaluate"]["queries"], settings["hard_candidates"])
-    rows = {"train": list_features(featurizer, *train, train_lists), "valid": list_features(featurizer, *valid, valid_lists)}
+    valid_lists = hard_lists(
+        featurizer, *valid, run.params["evaluate"]["queries"], settings["hard_candidates"]
+    )
+    rows = {
+        "train": list_features(featurizer, *train, train_lists),
+        "valid": list_features(featurizer, *valid, valid_lists),
+    }
     varying = varying_features(rows["train"], featurizer.names)
     for feature_set, offered in (("study", featurizer.study.names), ("full", featurizer.names)):
         names = [name for name in offered if name in varying]
         write_json(run.path("features", feature_set, "names.json"), names)
         for split, lists in rows.items():
-            np.save(run.path("features", feature_set, f"{split}.npy"), pick_columns(lists, featurizer.names, names))
+            np.save(
+                run.path("features", feature_set, f"{split}.npy"),
+                pick_columns(lists, featurizer.names, names),
+            )

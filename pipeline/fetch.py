@@ -29,7 +29,10 @@ def main(run: Run, pair: str) -> None:
         elif name == "taggers":
             value = [tagger and _pipeline(tagger) for tagger in value]
         elif name == "vectors":
-            value = [side and _vectors(side, folder / language) for side, language in zip(value, languages, strict=True)]
+            value = [
+                side and _vectors(side, folder / language)
+                for side, language in zip(value, languages, strict=True)
+            ]
         elif value not in (None, "text", "spelling"):
             value = _link(value, folder / "file")
         write_json(folder / "value.json", value)
@@ -41,10 +44,14 @@ def _settings(run: Run, pair: str, languages: Languages) -> dict[str, Any]:
         raise PairrankError("a pair needs two different languages")
     own = {name: value for name, value in (run.params["pairs"][pair] or {}).items() if value is not None}
     if unknown := sorted(own.keys() - _DEFAULTS.keys()):
-        raise PairrankError(f"unknown setting '{unknown[0]}' in params.yaml: a pair has {', '.join(_DEFAULTS)}")
+        raise PairrankError(
+            f"unknown setting '{unknown[0]}' in params.yaml: a pair has {', '.join(_DEFAULTS)}"
+        )
     for name in ("vectors", "taggers"):
         if name in own and not (isinstance(own[name], list) and len(own[name]) == 2):
-            raise PairrankError(f"'{name}' in params.yaml must be a list of two: the source's and the target's")
+            raise PairrankError(
+                f"'{name}' in params.yaml must be a list of two: the source's and the target's"
+            )
     if "corpus" in own:
         shared = {}
     elif run.params["data"]:
@@ -64,7 +71,10 @@ def _ready_files(data: Path, dataset: str, pair: str) -> dict[str, str]:
         name: data / "dictionaries" / f"{pair}.{split}.tsv"
         for name, split in (("dictionary", "train"), ("test_dictionary", "test"))
     }
-    return {"corpus": str(corpus), **{name: str(path) for name, path in dictionaries.items() if path.exists()}}
+    return {
+        "corpus": str(corpus),
+        **{name: str(path) for name, path in dictionaries.items() if path.exists()},
+    }
 
 
 def _corpus(value: Any, folder: Path, languages: Languages) -> dict[str, Any]:
@@ -72,10 +82,15 @@ def _corpus(value: Any, folder: Path, languages: Languages) -> dict[str, Any]:
         raise PairrankError("neither the pair nor the data set names a corpus in params.yaml")
     if value == "packages":
         write_split(folder, "all", languages, catalogue_pairs(languages))
-        return {"origin": "packages' gettext catalogues", "files": list(map(str, split_files(folder, "all", languages)))}
+        return {
+            "origin": "packages' gettext catalogues",
+            "files": list(map(str, split_files(folder, "all", languages))),
+        }
     names = value if isinstance(value, list) else [value]
     if len(names) not in (1, 2):
-        raise PairrankError("a corpus is one file of pairs, two line-aligned files, an archive or a folder of splits")
+        raise PairrankError(
+            "a corpus is one file of pairs, two line-aligned files, an archive or a folder of splits"
+        )
     if (splits := Path(names[0]).expanduser()).is_dir():
         for split in SPLITS:
             for path in split_files(splits, split, languages):
@@ -86,7 +101,11 @@ def _corpus(value: Any, folder: Path, languages: Languages) -> dict[str, Any]:
 
 
 def _vectors(name: str, folder: Path) -> str:
-    return f"spacy:{_pipeline(name.removeprefix('spacy:'))}" if name.startswith("spacy:") else _link(name, folder)
+    return (
+        f"spacy:{_pipeline(name.removeprefix('spacy:'))}"
+        if name.startswith("spacy:")
+        else _link(name, folder)
+    )
 
 
 def _pipeline(name: str) -> str:

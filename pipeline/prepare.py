@@ -23,10 +23,16 @@ def main(run: Run, pair: str) -> None:
     languages, sizes = parse_languages(pair), run.params["prepare"]["sizes"]
     corpus = run.fetched(pair, "corpus")
     if "splits" in corpus:
-        splits = disjoint_splits({split: read_split(Path(corpus["splits"]), split, languages) for split in SPLITS}, sizes)
+        splits = disjoint_splits(
+            {split: read_split(Path(corpus["splits"]), split, languages) for split in SPLITS}, sizes
+        )
     else:
         first, second = [*corpus["files"], None][:2]
-        whole = read_archive(Path(first), languages) if is_archive(first) else read_pairs(first, second, languages).sides
+        whole = (
+            read_archive(Path(first), languages)
+            if is_archive(first)
+            else read_pairs(first, second, languages).sides
+        )
         splits = cut_splits(distinct_pairs(zip(*whole, strict=True)), sizes, run.seed)
     for split, text in splits.items():
         write_split(run.folder("splits", pair), split, languages, text)
@@ -38,7 +44,9 @@ def main(run: Run, pair: str) -> None:
         seeds = dictionary_from_text(*map(tokenize, splits["train"]))
     else:
         seeds = read_dictionary(seed_name, languages)
-    seeds, test = (seeds, read_dictionary(test_name, languages)) if test_name else hold_out_words(seeds, run.seed)
+    seeds, test = (
+        (seeds, read_dictionary(test_name, languages)) if test_name else hold_out_words(seeds, run.seed)
+    )
     write_json(run.path("dictionaries", pair, "seed.json"), None if seed_name == "spelling" else seeds)
     write_json(run.path("dictionaries", pair, "test.json"), test)
     origins = {"text": "learned from train", "spelling": "identical spellings"}

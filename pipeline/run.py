@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,10 @@ class Run:
     @property
     def seed(self) -> int:
         return int(self.params["seed"])
+
+    @property
+    def signature(self) -> str:
+        return f"pairrank {version('pairrank')}, seed {self.seed}"
 
     def path(self, *parts: str) -> Path:
         return Path("outputs", self.params["dataset"], *parts)

@@ -10,10 +10,15 @@ def main(run: Run, pair: str) -> None:
     featurizer = featurizer_of(run, pair)
     assert featurizer.study
     kinds = run.params["classifiers"]
-    names = {group: [f"{kind}/{group}/{variant}" for kind in kinds for variant in VARIANTS[::-1]] for group in FEATURE_SETS}
+    names = {
+        group: [f"{kind}/{group}/{variant}" for kind in kinds for variant in VARIANTS[::-1]]
+        for group in FEATURE_SETS
+    }
     classifiers = {name: classifier_of(run, name) for group in names.values() for name in group}
     sides = sentences_of(run, pair, "valid", featurizer)
-    ranks = feature_ranks(featurizer, sides, run.params["evaluate"]["queries"], featurizer.study.unsupervised_names, classifiers)
+    ranks = feature_ranks(
+        featurizer, sides, run.params["evaluate"]["queries"], featurizer.study.unsupervised_names, classifiers
+    )
     metrics = {name: ranking_metrics(own) for name, own in ranks.items()}
     results = {
         "queries": len(next(iter(ranks.values()))),

@@ -18,7 +18,9 @@ from pairrank.ranking.classifiers import Classifier, Network, Quadratic, Trees
 Settings = Mapping[str, Any]
 
 
-def fit_classifier(kind: str, lists: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int) -> Classifier:
+def fit_classifier(
+    kind: str, lists: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int
+) -> Classifier:
     """`lists` is queries by candidates by features, the true pair first. `settings` go to the library's class.
 
     The result is shifted to even odds of true and wrong pairs, whatever their ratio in `lists`.
@@ -34,18 +36,30 @@ def fit_classifier(kind: str, lists: np.ndarray, features: tuple[str, ...], sett
 
 
 def _naive_bayes(
-    rows: np.ndarray, labels: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int, shift: float
+    rows: np.ndarray,
+    labels: np.ndarray,
+    features: tuple[str, ...],
+    settings: Settings,
+    seed: int,
+    shift: float,
 ) -> Classifier:
     scaled, mean, spread = _standardised(rows)
     model = GaussianNB(**settings).fit(scaled, labels)
     means, variances = model.theta_.astype(float) * spread + mean, model.var_.astype(float) * spread**2
     constants = np.log(model.class_prior_) - (means**2 / variances + np.log(variances)).sum(axis=1) / 2
     squares, slopes = -0.5 / variances, means / variances
-    return Quadratic(features, squares[1] - squares[0], slopes[1] - slopes[0], float(constants[1] - constants[0] + shift))
+    return Quadratic(
+        features, squares[1] - squares[0], slopes[1] - slopes[0], float(constants[1] - constants[0] + shift)
+    )
 
 
 def _logistic_regression(
-    rows: np.ndarray, labels: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int, shift: float
+    rows: np.ndarray,
+    labels: np.ndarray,
+    features: tuple[str, ...],
+    settings: Settings,
+    seed: int,
+    shift: float,
 ) -> Classifier:
     scaled, mean, spread = _standardised(rows)
     model = LogisticRegression(**settings).fit(scaled, labels)
@@ -53,7 +67,12 @@ def _logistic_regression(
 
 
 def _mlp(
-    rows: np.ndarray, labels: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int, shift: float
+    rows: np.ndarray,
+    labels: np.ndarray,
+    features: tuple[str, ...],
+    settings: Settings,
+    seed: int,
+    shift: float,
 ) -> Classifier:
     scaled, mean, spread = _standardised(rows)
     # Batches grow with the data, so that a subsample and the whole take a like number of steps.
@@ -63,7 +82,12 @@ def _mlp(
 
 
 def _xgboost(
-    rows: np.ndarray, labels: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int, shift: float
+    rows: np.ndarray,
+    labels: np.ndarray,
+    features: tuple[str, ...],
+    settings: Settings,
+    seed: int,
+    shift: float,
 ) -> Classifier:
     model = XGBClassifier(random_state=seed, n_jobs=1, **settings).fit(rows, labels)
     return Trees(features, bytes(model.get_booster().save_raw("ubj")), shift)
@@ -87,7 +111,10 @@ def _network(
     biases = [biases[0] - (mean / spread) @ weights[0], *biases[1:]]
     weights = [weights[0] / spread[:, None], *weights[1:]]
     biases[-1] = biases[-1] + shift
-    return Network(features, *(tuple(np.ascontiguousarray(part, np.float32) for part in parts) for parts in (weights, biases)))
+    return Network(
+        features,
+        *(tuple(np.ascontiguousarray(part, np.float32) for part in parts) for parts in (weights, biases)),
+    )
 
 
 _FITTERS: dict[str, Callable[..., Classifier]] = {

@@ -18,13 +18,21 @@ def study_lists(source: Sentences, target: Sentences, wrong: int, drawn: int, se
     drawn = min(drawn, count - 1)
     random = np.random.default_rng(seed)
     true = np.arange(count)[:, None]
-    others = (true + 1 + np.array([random.choice(count - 1, drawn, replace=False) for _ in range(count)])) % count
+    others = (
+        true + 1 + np.array([random.choice(count - 1, drawn, replace=False) for _ in range(count)])
+    ) % count
     vectors, target_vectors = source.study.embedded.tfidf[0], target.study.embedded.tfidf[0]
-    cosines = vectors.compare(target_vectors, np.repeat(true, drawn), others.ravel())[:, 0].reshape(others.shape)
-    return np.hstack([true, np.take_along_axis(others, np.argsort(-cosines, kind="stable")[:, :wrong], axis=1)])
+    cosines = vectors.compare(target_vectors, np.repeat(true, drawn), others.ravel())[:, 0].reshape(
+        others.shape
+    )
+    return np.hstack(
+        [true, np.take_along_axis(others, np.argsort(-cosines, kind="stable")[:, :wrong], axis=1)]
+    )
 
 
-def hard_lists(featurizer: Featurizer, source: Sentences, target: Sentences, queries: int, size: int) -> np.ndarray:
+def hard_lists(
+    featurizer: Featurizer, source: Sentences, target: Sentences, queries: int, size: int
+) -> np.ndarray:
     """For the first `queries`: the own target, then the rivals that any decent ranker would put near it.
 
     Rivals picked by one feature would bias selection against that feature, so all the unsupervised rankers
@@ -35,20 +43,28 @@ def hard_lists(featurizer: Featurizer, source: Sentences, target: Sentences, que
     pool = Pool(source, target)
 
     def hardest(block: slice) -> np.ndarray:
-        rows = featurizer.rows(source, target, *all_pairs(block, len(target)), voters).reshape(-1, len(target), len(voters))
+        rows = featurizer.rows(source, target, *all_pairs(block, len(target)), voters).reshape(
+            -1, len(target), len(voters)
+        )
         votes = (rows / (rows.std(axis=1, keepdims=True) + 1e-9)).sum(axis=2)
         np.put_along_axis(votes, pool.shortlist(block, max(size // 4, 1)), 1e9, axis=1)
         np.put_along_axis(votes, np.arange(block.start, block.stop)[:, None], np.inf, axis=1)
         return np.argsort(-votes, kind="stable")[:, :size]
 
-    return np.concatenate(in_parallel(hardest, spans(min(queries, len(source)), 2), "finding hard candidates"))
+    return np.concatenate(
+        in_parallel(hardest, spans(min(queries, len(source)), 2), "finding hard candidates")
+    )
 
 
-def list_features(featurizer: Featurizer, source: Sentences, target: Sentences, lists: np.ndarray) -> np.ndarray:
+def list_features(
+    featurizer: Featurizer, source: Sentences, target: Sentences, lists: np.ndarray
+) -> np.ndarray:
     """Queries by listed candidates by features."""
 
     def describe(block: slice) -> np.ndarray:
-        rows = featurizer.rows(source, target, np.repeat(lists[block, 0], lists.shape[1]), lists[block].ravel())
+        rows = featurizer.rows(
+            source, target, np.repeat(lists[block, 0], lists.shape[1]), lists[block].ravel()
+        )
         return rows.reshape(*lists[block].shape, -1)
 
     return np.concatenate(in_parallel(describe, spans(len(lists), 200), "describing pairs"))

@@ -45,7 +45,9 @@ class Trial:
 
 
 def list_map(scores: np.ndarray) -> float:
-    return mean_average_precision(true_ranks(scores, np.broadcast_to(np.arange(scores.shape[1]) == 0, scores.shape)))
+    return mean_average_precision(
+        true_ranks(scores, np.broadcast_to(np.arange(scores.shape[1]) == 0, scores.shape))
+    )
 
 
 def forward_selection(trial: Trial, settings: Settings, most: int) -> list[tuple[str, float]]:
@@ -64,7 +66,10 @@ def forward_selection(trial: Trial, settings: Settings, most: int) -> list[tuple
     kept = 0
     while contenders and len(curve) < min(most, kept + _PATIENCE):
         chosen = [name for name, _ in curve]
-        maps = {name: trial.map_of([*chosen, name], settings) for name in progress(contenders, f"feature {len(curve) + 1}")}
+        maps = {
+            name: trial.map_of([*chosen, name], settings)
+            for name in progress(contenders, f"feature {len(curve) + 1}")
+        }
         best, *others = sorted(maps, key=maps.__getitem__, reverse=True)
         curve.append((best, maps[best]))
         if kept == 0 or maps[best] > curve[kept - 1][1] + _LEAST_GAIN:
@@ -81,4 +86,7 @@ def grid_search(
 ) -> dict[str, Any]:
     """The best of `settings` itself and each point of `grid` over it."""
     points = [{**settings, **dict(zip(grid, values, strict=True))} for values in product(*grid.values())]
-    return max([dict(settings), *(point for point in points if point != settings)], key=lambda point: trial.map_of(features, point))
+    return max(
+        [dict(settings), *(point for point in points if point != settings)],
+        key=lambda point: trial.map_of(features, point),
+    )

@@ -1,0 +1,56 @@
+PYTHON ?= python3
+BIN := .venv/bin
+FOLDERS := corpus embeddings features ranking evaluation training pipeline
+STAGE := $(BIN)/python -P -m pairrank.pipeline
+CHOOSE := $(BIN)/python -P -m pairrank.pipeline.choose
+NEEDS_DATA = @test -n "$(DATA)" || { echo "name the data folder: make $@ DATA=folder (see docs/benchmarks.md)"; exit 2; }
+
+.PHONY: setup run europarl compare default-model bench test lint
+
+setup: .venv/pipeline
+
+# torch is large, so only the targets that run a transformer install it.
+.venv/pipeline .venv/transformers: pyproject.toml constraints.txt | .venv
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev,$(@F)]'
+	touch $@
+
+.venv:
+	$(PYTHON) -m venv .venv
+
+run: setup
+	$(CHOOSE) dataset=quickstart data= compare=[]
+	$(BIN)/dvc repro
+	@$(STAGE) show
+
+europarl: setup
+	$(CHOOSE) dataset=europarl data="$(DATA)" compare=[]
+	$(BIN)/dvc repro
+	@$(STAGE) show
+
+# Adds LaBSE to the data set that ran last.
+compare: setup .venv/transformers
+	$(CHOOSE) compare=[labse]
+	$(BIN)/dvc repro
+
+default-model: setup .venv/transformers
+	$(NEEDS_DATA)
+	$(STAGE) default_model "$(DATA)"
+
+bench: setup .venv/transformers
+	$(NEEDS_DATA)
+	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
+	$(BIN)/python benchmarks/speed.py "$(DATA)"
+
+test: setup .venv/transformers
+	$(BIN)/pytest
+
+# mypy and import-linter cannot follow setuptools' package-dir, so they read a tree of links.
+lint: setup
+	rm -rf build/typing
+	mkdir -p build/typing/pairrank
+	for file in pairrank/*.py $(FOLDERS:%=%/*.py); do \
+		link=build/typing/pairrank/$${file#pairrank/}; mkdir -p $$(dirname $$link); ln -s "$(CURDIR)/$$file" $$link; done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	cd build/typing && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache

@@ -1,0 +1,82 @@
+import pytest
+
+from pairrank import PairrankError
+from pairrank.corpus.pairs import read_dictionary, read_lists, read_pairs
+from support import write
+
+LANGUAGES = ("en", "de")
+PAIRS = [("Yes, please.", "Ja, bitte."), ('He said "no".', 'Er sagte "nein".')]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("a.tsv", ["Yes, please.\tJa, bitte.", 'He said "no".\tEr sagte "nein".']),
+        (
+            "a.tsv",
+            [
+                "Export",
+                "",
+                "DE\tid\tEN",
+                "Ja, bitte.\t1\tYes, please.",
+                "",
+                'Er sagte "nein".\t2\tHe said "no".',
+            ],
+        ),
+        ("a.csv", ["source,target", '"Yes, please.","Ja, bitte."', '"He said ""no"".","Er sagte ""nein""."']),
+        ("a.CSV", ["Yes, please.;Ja, bitte.", ";", '"He said ""no"".";"Er sagte ""nein""."']),
+    ],
+)
+def test_tables_as_people_save_them(tmp_path, name, lines):
+    pairs = read_pairs(write(tmp_path / name, lines), None, LANGUAGES)
+    assert [pair for pair in zip(*pairs.sides, strict=True) if any(pair)] == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["only one column", "here too"], "one column"),
+        (["a b\tc d", "e f\tg h", "alone"], "line 3 has 1 column"),
+        (["17\tYes, please.\tJa, bitte."], "column 1 holds no sentences"),
+        (["a\tb", "x" * 10_001 + "\tb"], "line 2 has 10,001 characters"),
+    ],
+)
+def test_an_ambiguous_table_is_refused(tmp_path, lines, message):
+    with pytest.raises(PairrankError, match=message):
+        read_pairs(write(tmp_path / "a.tsv", lines), None, LANGUAGES)
+
+
+def test_two_files_must_have_equal_line_counts_but_for_blank_ones_at_the_end(tmp_path):
+    sources = write(tmp_path / "a", ["one", "two"])
+    assert read_pairs(sources, write(tmp_path / "b", ["eins", "zwei", ""]), LANGUAGES).targets == [
+        "eins",
+        "zwei",
+    ]
+    with pytest.raises(PairrankError, match=r"unequal line counts: .* has 2 and .* has 1"):
+        read_pairs(sources, write(tmp_path / "b", ["eins"]), LANGUAGES)
+
+
+def test_rows_with_one_source_form_one_list(tmp_path):
+    lists = read_lists(write(tmp_path / "a.tsv", ["a b\tx", "c d\ty", "a b\tz"]), LANGUAGES)
+    assert [(own.line, own.candidates, own.candidate_lines) for own in lists] == [
+        (1, ["x", "z"], [1, 3]),
+        (2, ["y"], [2]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"source": "a"', "line 2 is not JSON"),
+        ('{"source": "a"}', "needs a text"),
+        ('{"source": "a", "candidates": [1]}', "not text"),
+    ],
+)
+def test_bad_json_lists_name_their_line(tmp_path, line, message):
+    with pytest.raises(PairrankError, match=message):
+        read_lists(write(tmp_path / "a.jsonl", ['{"source": "a", "candidates": ["b"]}', line]), LANGUAGES)
+
+
+@pytest.mark.parametrize("lines", [["dog Hund", "", "cat  katze "], ["en\tde", "Dog\thund", "cat\tKatze"]])
+def test_dictionaries_take_tabs_or_spaces(tmp_path, lines):
+    assert read_dictionary(write(tmp_path / "a.txt", lines), LANGUAGES) == [("dog", "hund"), ("cat", "katze")]

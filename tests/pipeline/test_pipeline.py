@@ -1,0 +1,184 @@
+"""The real `dvc.yaml`, on two small pairs: one downloaded like Europarl, and a user's own with nothing but text."""
+
+import ast
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+import pairrank
+from pairrank.pipeline import compare, fetch, report_comparison, show
+from pairrank.pipeline.choose import choose
+from pairrank.pipeline.run import Run
+from support import parallel_text, write, write_alignment_inputs, write_tagger
+
+ROOT = Path(__file__).parents[2]
+FOLDERS = ("corpus", "embeddings", "features", "ranking", "evaluation", "training", "pipeline")
+
+
+def dvc(*words):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {
+        "PATH": path,
+        "PAIRRANK_THREADS": "1",
+        "DVC_SITE_CACHE_DIR": str(Path.cwd() / "site"),
+    }
+    return subprocess.run(
+        ["dvc", *words], env=environment, stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
+
+
+def stages_run():
+    return re.findall(r"Running stage '(.*)'", dvc("repro"))
+
+
+def europarl_archive():
+    """As released: with empty lines and repeats."""
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as archive:
+        for language, lines in zip(("en", "de"), parallel_text(500), strict=True):
+            text = "\n".join([*lines, "", *lines[:50]]).encode()
+            member = tarfile.TarInfo(f"europarl-v7.de-en.{language}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text))
+    return content.getvalue()
+
+
+def tiny_encoder(folder, table_folder):
+    import transformers
+
+    tokenizer = transformers.BertTokenizer.from_pretrained(table_folder)
+    size = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    transformers.BertModel(transformers.BertConfig(vocab_size=len(tokenizer), **size)).save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def params(tmp_path, monkeypatch, server):
+    monkeypatch.chdir(tmp_path)
+    for name in (*FOLDERS, ".dvc"):
+        shutil.copytree(ROOT / name, name, ignore=shutil.ignore_patterns("__pycache__", "cache", "tmp"))
+    for name in ("dvc.yaml", ".gitignore", ".dvcignore"):
+        shutil.copy(ROOT / name, name)
+    write(tmp_path / ".dvc" / "config.local", ["[core]", "no_scm = true"])
+    source, target, seeds, test = write_alignment_inputs(tmp_path / "given")
+    server.files.update(
+        {
+            "/de-en.tgz": europarl_archive(),
+            "/en-de.seed": seeds.read_bytes(),
+            "/en-de.test": test.read_bytes(),
+        }
+    )
+    own = write(tmp_path / "own.tsv", map("\t".join, zip(*parallel_text(300, seed=1), strict=True)))
+    params = YAML(typ="safe").load(ROOT / "params.yaml") | {
+        "dataset": "europarl",
+        "data": None,
+        "compare": [],
+    }
+    params["datasets"]["europarl"] = {
+        "corpus": server.url + "/{target}-{source}.tgz",
+        "dictionary": server.url + "/{source}-{target}.seed",
+        "test_dictionary": server.url + "/{source}-{target}.test",
+    }
+    params["pairs"] = {
+        "en-de": {
+            "vectors": [str(source), str(target)],
+            "taggers": [write_tagger(tmp_path / "tagger", "en")] * 2,
+        },
+        "en-fi": {"corpus": own.name},
+    }
+    params["align"]["vecmap_tries"] = 1
+    params["select"] = {"lists": 60, "most_features": 2}
+    params["classifiers"] = {kind: own | {"grid": {}} for kind, own in params["classifiers"].items()}
+    YAML().dump(params, Path("params.yaml"))
+    return params
+
+
+def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, table_folder):
+    assert stages_run()[-1] == "report"
+    assert sorted(server.asked) == sorted(server.files)
+    metrics = json.loads(Path("reports/europarl/metrics.json").read_text())
+    assert min(metrics["en-de"][feature_set]["map"] for feature_set in ("study", "full")) > 0.95
+    assert metrics["en-fi"]["full"]["map"] > 0.2  # chance is 0.08
+    assert (
+        sum(len(path.read_text().splitlines()) for path in Path("outputs/europarl/splits/en-de").glob("*.en"))
+        == 500
+    )
+    assert "en-fi.full.map" in dvc("metrics", "show")
+    dvc("plots", "show")
+    page = Path("dvc_plots/index.html").read_text()
+    assert "logistic_regression" in page
+    assert "en-fi: MLP (full)" in page
+    show.main(Run.here(), "")
+    assert re.search(r"MLP \(study\).*0\.846.*\n  1\. ", capsys.readouterr().out, re.DOTALL)
+    moved = pairrank.Ranker.load(shutil.copytree("outputs/europarl/models/en-de", "moved"))
+    assert pairrank.evaluate(moved, *parallel_text(50, seed=2))["map"] > 0.95
+
+    assert stages_run() == []
+    params["evaluate"]["shortlist"] = 20
+    YAML().dump(params, Path("params.yaml"))
+    assert set(stages_run()) - {"report"} == {"evaluate@en-de", "evaluate@en-fi"}
+    write(tmp_path / "own.tsv", ["now\tchanged"])
+    assert "prepare@en-fi" in json.loads(dvc("status", "--json"))
+
+    run = Run(
+        params
+        | {"pairs": {"en-de": {}}, "encoders": {"tiny": tiny_encoder(tmp_path / "Random", table_folder)}}
+    )
+    compare.main(run, "tiny")
+    report_comparison.main(run, "tiny")
+    maps = json.loads(Path("reports/europarl/tiny/metrics.json").read_text())["en-de"]
+    assert maps["Random"] < 0.5 < 0.95 < min(maps["pairrank, no model"], maps["pairrank, trained"])
+    assert "p below 0.001" in Path("reports/europarl/tiny/README.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ({"vector": []}, "unknown setting 'vector'"),
+        ({"taggers": "one"}, "list of two"),
+        ({"corpus": "gone.tsv"}, "no such file"),
+    ],
+)
+def test_a_bad_entry_is_named(params, entry, message):
+    with pytest.raises(pairrank.PairrankError, match=message):
+        fetch.main(Run(params | {"pairs": {"en-fr": entry}}), "en-fr")
+
+
+def test_make_targets_change_only_the_params_that_they_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = write(tmp_path / "params.yaml", ["# Why", "dataset: a", "data: old", "compare: []", "seed: 3"])
+    choose(["dataset=b", "data=", "compare=[labse]"])
+    assert path.read_text().splitlines() == ["# Why", "dataset: b", "data:", "compare: [labse]", "seed: 3"]
+
+
+def imported_files(path, found):
+    for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("pairrank."):
+            module = node.module.removeprefix("pairrank.").replace(".", "/")
+            files = (
+                [f"{module}/{name.name}.py" for name in node.names] if module in FOLDERS else [f"{module}.py"]
+            )
+            for file in set(files) - found:
+                found.add(file)
+                imported_files(file, found)
+    return found
+
+
+@pytest.mark.parametrize(("name", "stage"), YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].items())
+def test_each_stage_lists_all_of_its_code(name, stage):
+    deps, script = stage.get("do", stage)["deps"], f"pipeline/{name}.py"
+    assert [
+        file
+        for file in imported_files(script, {script})
+        if file not in deps and file.split("/")[0] not in deps
+    ] == []
