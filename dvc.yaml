@@ -100,7 +100,8 @@ stages:
     cmd: ${run} featurize ${train_on}
     params:
       - seed
-      - featurize.wrong_pairs
+      - featurize.close_wrong_pairs
+      - featurize.random_wrong_pairs
       - featurize.drawn_from
       - featurize.hard_candidates
       - evaluate.queries

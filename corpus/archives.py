@@ -23,9 +23,7 @@ def read_archive(path: Path, languages: Sequence[str]) -> Corpus:
                 if language in languages and (file := archive.extractfile(member)):
                     sides[language] = [line.decode("utf-8").rstrip("\r\n") for line in file]
     except (tarfile.TarError, EOFError, zlib.error, UnicodeDecodeError) as error:
-        raise PairrankError(
-            f"{path.resolve()} is cut off or damaged ({error}): delete it and run again"
-        ) from error
+        raise PairrankError(f"{path.resolve()} is cut off or damaged ({error}): delete it and run again") from error
     if missing := [language for language in languages if language not in sides]:
         raise PairrankError(f"{path} holds no file that ends in .{missing[0]}")
     sources, targets = (sides[language] for language in languages)

@@ -24,15 +24,11 @@ def catalogue_pairs(languages: Languages) -> Corpus:
     pairs = []
     for path in sorted(_catalogues(language)):
         for entry in polib.mofile(str(path)):
-            source, target = (
-                " ".join(_PLACEHOLDERS.sub(" ", text).split()) for text in (entry.msgid, entry.msgstr)
-            )
+            source, target = (" ".join(_PLACEHOLDERS.sub(" ", text).split()) for text in (entry.msgid, entry.msgstr))
             if target and source != target and len(source.split()) >= _FEWEST_WORDS:
                 pairs.append((source, target))
     if not pairs:
-        raise PairrankError(
-            f"no installed package has translations into '{language}': give that pair a corpus"
-        )
+        raise PairrankError(f"no installed package has translations into '{language}': give that pair a corpus")
     return distinct_pairs(pairs)
 
 

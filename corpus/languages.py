@@ -38,9 +38,7 @@ def parse_languages(langs: str | tuple[str, str]) -> Languages:
     """From `en-de`, `en_US-de_DE`, `en-US-de-DE`, `en-US:de`, `en,de` or a tuple of two codes."""
     names = _split_pair(langs) if isinstance(langs, str) else list(langs)
     if len(names) != 2:
-        raise PairrankError(
-            f"'{langs}' is not two languages: write them as en-de, or with regions as en-GB:pt-BR"
-        )
+        raise PairrankError(f"'{langs}' is not two languages: write them as en-de, or with regions as en-GB:pt-BR")
     codes = []
     for name in names:
         code = language_code(name)

@@ -55,9 +55,7 @@ def read_pairs(
     return Pairs(sources[:shared], targets[:shared])
 
 
-def read_lists(
-    path: str | Path, languages: Sequence[str], encoding: str | None = None
-) -> list[CandidateList]:
+def read_lists(path: str | Path, languages: Sequence[str], encoding: str | None = None) -> list[CandidateList]:
     """From JSON Lines of `source` and `candidates`, or rows of source and candidate.
 
     Rows with the same source form one list. JSON candidates are numbered within their list.
@@ -69,9 +67,7 @@ def read_lists(
     table = parse_table(text, path, languages)
     pairs = _table_pairs(table, path)
     lists: dict[str, CandidateList] = {}
-    for number, (source, candidate) in enumerate(
-        zip(pairs.sources, pairs.targets, strict=True), table.first + 1
-    ):
+    for number, (source, candidate) in enumerate(zip(pairs.sources, pairs.targets, strict=True), table.first + 1):
         if source.strip():
             own = lists.setdefault(source, CandidateList(number, source, [], []))
             own.candidates.append(candidate)
@@ -88,11 +84,7 @@ def read_dictionary(path: str | Path, languages: Sequence[str]) -> list[tuple[st
         text = "\n".join("\t".join(word for word in line.split(" ") if word) for line in split_lines(text))
     table = parse_table(text, path, languages)
     pairs = zip(table.column(0), table.column(1), strict=True)
-    return [
-        (left.strip().lower(), right.strip().lower())
-        for left, right in pairs
-        if left.strip() and right.strip()
-    ]
+    return [(left.strip().lower(), right.strip().lower()) for left, right in pairs if left.strip() and right.strip()]
 
 
 def _table_pairs(table: Table, path: str | Path) -> Pairs:

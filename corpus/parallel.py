@@ -22,12 +22,7 @@ def kernel(function: Function) -> Function:
 
 def reordering_kernel(function: Function) -> Function:
     """A kernel whose sums may be vectorised. Their order is fixed at compile time, so results repeat."""
-    options = {
-        "cache": True,
-        "nogil": True,
-        "error_model": "numpy",
-        "fastmath": {"reassoc", "contract", "nsz"},
-    }
+    options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
     return cast(Function, numba.njit(**options)(function))
 
 

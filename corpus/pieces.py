@@ -113,9 +113,7 @@ def _split_words(
                 continue
             count = cost = offset = 0
             while offset < size:
-                length, place = longest_piece(
-                    form, offset, size, continuing if offset else EMPTY_KEY, keys, prefixes
-                )
+                length, place = longest_piece(form, offset, size, continuing if offset else EMPTY_KEY, keys, prefixes)
                 if length:
                     trial[0, count], trial[1, count] = rows[place], length
                     count += 1

@@ -40,15 +40,11 @@ def cut_splits(corpus: Corpus, sizes: Mapping[str, int], seed: int) -> dict[str,
     A hash of the source picks the split. Corpora often share their English side, and this way no language's
     test holds a sentence from another's train.
     """
-    digests = b"".join(
-        hashlib.blake2b(f"{seed} {source}".encode(), digest_size=8).digest() for source in corpus[0]
-    )
+    digests = b"".join(hashlib.blake2b(f"{seed} {source}".encode(), digest_size=8).digest() for source in corpus[0])
     draws = np.frombuffer(digests, "<u8")
     order = np.argsort(draws)
     shares = np.array([0, 0, 0, 1, 2])[draws[order] % np.uint64(5)]
-    splits = {
-        split: take(corpus, order[shares == place][: sizes[split]]) for place, split in enumerate(SPLITS)
-    }
+    splits = {split: take(corpus, order[shares == place][: sizes[split]]) for place, split in enumerate(SPLITS)}
     return _large_enough(splits)
 
 
@@ -58,9 +54,7 @@ def disjoint_splits(splits: Mapping[str, Corpus], sizes: Mapping[str, int]) -> d
     cleaned = {}
     for split in reversed(SPLITS):
         pairs = zip(*distinct_pairs(zip(*splits[split], strict=True)), strict=True)
-        sources, targets = distinct_pairs(
-            pair for pair in pairs if pair[0] not in taken[0] and pair[1] not in taken[1]
-        )
+        sources, targets = distinct_pairs(pair for pair in pairs if pair[0] not in taken[0] and pair[1] not in taken[1])
         cleaned[split] = sources[: sizes[split]], targets[: sizes[split]]
         for seen, side in zip(taken, cleaned[split], strict=True):
             seen.update(side)
@@ -73,17 +67,13 @@ def hold_out_words(
     """A dictionary to fit on, and one of a fifth of the source words to test on."""
     words = list(dict.fromkeys(word for word, _ in dictionary))
     held = {words[place] for place in np.random.default_rng(seed).permutation(len(words))[::5]}
-    return [pair for pair in dictionary if pair[0] not in held], [
-        pair for pair in dictionary if pair[0] in held
-    ]
+    return [pair for pair in dictionary if pair[0] not in held], [pair for pair in dictionary if pair[0] in held]
 
 
 def split_files(folder: Path, split: str, languages: Sequence[str]) -> list[Path]:
     """`train.en` and `train.de`, say, or their `.gz`."""
     plain = [folder / f"{split}.{language}" for language in languages]
-    return [
-        path if path.exists() or not Path(f"{path}.gz").exists() else Path(f"{path}.gz") for path in plain
-    ]
+    return [path if path.exists() or not Path(f"{path}.gz").exists() else Path(f"{path}.gz") for path in plain]
 
 
 def read_split(folder: Path, split: str, languages: Sequence[str]) -> Corpus:

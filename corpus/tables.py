@@ -40,9 +40,7 @@ def parse_table(text: str, path: str | Path, languages: Sequence[str]) -> Table:
     is_csv = ".csv" in [suffix.lower() for suffix in Path(path).suffixes[-2:]]
     rows = _csv_rows(text, name) if is_csv else [line.split("\t") for line in split_lines(text)]
     first, columns = _find_header(rows, languages)
-    width = (
-        len(rows[first - 1]) if first else Counter(len(row) for row in rows if any(row)).most_common(1)[0][0]
-    )
+    width = len(rows[first - 1]) if first else Counter(len(row) for row in rows if any(row)).most_common(1)[0][0]
     if width == 1:
         hint = "name the second file, or separate the two with a tab; a CSV file's name must end in .csv"
         raise PairrankError(f"{name} has one column, not a source and a target: {hint}")
@@ -72,11 +70,7 @@ def _find_header(rows: list[list[str]], languages: Sequence[str]) -> tuple[int, 
     for number, row in enumerate(rows[:_ROWS_ABOVE_A_HEADER], 1):
         headings = [cell.strip().strip('"').lower() for cell in row]
         found = [
-            [
-                column
-                for column, heading in enumerate(headings)
-                if heading in names or _names(heading, language)
-            ]
+            [column for column, heading in enumerate(headings) if heading in names or _names(heading, language)]
             for names, language in zip((_SOURCE_HEADINGS, _TARGET_HEADINGS), languages, strict=True)
         ]
         if found[0] and found[1] and found[0][0] != found[1][-1]:
@@ -94,9 +88,7 @@ def _names(heading: str, language: str) -> bool:
 def _check_first_columns_are_text(rows: list[list[str]], name: str, languages: Sequence[str]) -> None:
     """Further columns may follow the pair, but ids or addresses before it must not be scored as sentences."""
     sample = [row for row in rows[:200] if len(row) > 2 and any(row)]
-    spaces = [
-        sum(row[column].count(" ") for row in sample if column < len(row)) for column in range(len(sample[0]))
-    ]
+    spaces = [sum(row[column].count(" ") for row in sample if column < len(row)) for column in range(len(sample[0]))]
     for column in (0, 1):
         if spaces[column] == 0 and max(spaces) > 0 and all(row[column].isascii() for row in sample):
             raise PairrankError(

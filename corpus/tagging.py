@@ -34,7 +34,8 @@ class Tagged:
     def load(cls, path: Path) -> "Tagged":
         with np.load(path) as stored:
             letters, word_starts, ids, starts, counts = (stored[f"arr_{place}"] for place in range(5))
-        return cls(Tokens(Words(letters, word_starts), ids, starts), counts)
+        # Through strings, since a process learns what its characters are only from text that it has read.
+        return cls(Tokens(Words.of(Words(letters, word_starts).strings()), ids, starts), counts)
 
 
 def tag(texts: Sequence[str], language: str, tagger: str | None) -> Tagged:
@@ -42,12 +43,8 @@ def tag(texts: Sequence[str], language: str, tagger: str | None) -> Tagged:
     counts = np.zeros((len(texts), len(TAG_COUNTS) if tagger else 0), np.float32)
     if tagger is None:
         stop_words = _stop_words(language)
-        lowered = [
-            [word.lower() for word in words if word[0].isalpha()] for words in tokenize(texts).strings()
-        ]
-        return Tagged(
-            _flatten([[word for word in words if word not in stop_words] for words in lowered]), counts
-        )
+        lowered = [[word.lower() for word in words if word[0].isalpha()] for words in tokenize(texts).strings()]
+        return Tagged(_flatten([[word for word in words if word not in stop_words] for words in lowered]), counts)
     sentences = []
     documents = progress(_tagger(tagger).pipe(texts, batch_size=64), f"tagging {language}", total=len(texts))
     for row, document in zip(counts, documents, strict=True):
@@ -56,9 +53,7 @@ def tag(texts: Sequence[str], language: str, tagger: str | None) -> Tagged:
                 row[column] += 1
             if column == 1 and (tense := _TENSES.get("".join(token.morph.get("Tense")[:1]))):
                 row[tense] += 1
-        content = (
-            token for token in document if not (token.is_stop or token.like_num) and token.text[0].isalpha()
-        )
+        content = (token for token in document if not (token.is_stop or token.like_num) and token.text[0].isalpha())
         sentences.append([(token.lemma_ or token.text).lower() for token in content])
     return Tagged(_flatten(sentences), counts)
 

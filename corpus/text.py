@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import math
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
@@ -30,7 +31,8 @@ _CODE_PAGES = {
     "gb18030": "zh",
     "iso8859_11": "th",
 }
-_UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32")
+# The library takes UTF-16 and UTF-32 only with a byte order mark. Without one, any bytes would pass as them.
+_UNICODE = ("utf_8", "utf_16", "utf_32")
 
 
 def display_name(path: str | Path) -> str:
@@ -63,7 +65,7 @@ def read_text(path: str | Path, languages: Sequence[str] = (), encoding: str | N
     if text[:200].lstrip().lower().startswith(("<!doctype html", "<html", "<?xml")):
         raise PairrankError(f"{display_name(path)} is a web page or XML, not plain text")
     if "\0" in text[:1000]:
-        raise PairrankError(f"{display_name(path)} is not a text file")
+        raise PairrankError(f"{display_name(path)} is not a text file; if it is UTF-16, add --encoding utf-16-le")
     return text
 
 
@@ -101,10 +103,20 @@ def _decode(data: bytes, name: str, languages: Sequence[str], encoding: str | No
     from charset_normalizer import from_bytes
 
     pages = [page for page, users in _CODE_PAGES.items() if not set(languages).isdisjoint(users.split())]
-    # Crawled text is messy, so no amount of mess rules an encoding out.
-    best = from_bytes(
-        data, threshold=10, cp_isolation=[*_UNICODE, *(pages or ["cp1252"])], preemptive_behaviour=False
-    ).best()
+    offered = [*_UNICODE, *(pages or ["cp1252"])]
+    # Crawled text is messy, so no amount of mess rules an encoding out or outweighs valid UTF-8.
+    readings = from_bytes(data, threshold=math.inf, cp_isolation=offered, preemptive_behaviour=False)
+    best = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
     if best is None:
         raise PairrankError(f"cannot tell the encoding of {name}: if it is text, name it with --encoding")
+    if set(_UNICODE).isdisjoint(best.could_be_from_charset):
+        _refuse_damaged_utf8(data, name)
     return str(best)
+
+
+def _refuse_damaged_utf8(data: bytes, name: str) -> None:
+    """One stray byte must not turn all of a file's accents into a code page's nonsense."""
+    text = data.decode("utf-8", "replace")
+    if 4 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore")):
+        line = text.count("\n", 0, text.find("\ufffd")) + 1
+        raise PairrankError(f"{name} is UTF-8 but for line {line}: mend that line, or name an --encoding")

@@ -6,17 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pairrank.corpus.characters import (
-    CHARACTERS,
-    DIGIT,
-    INVISIBLE,
-    KIND,
-    LETTER,
-    MARK,
-    SPACE,
-    UNSPACED,
-    code_points,
-)
+from pairrank.corpus.characters import CHARACTERS, DIGIT, INVISIBLE, KIND, LETTER, MARK, SPACE, UNSPACED, code_points
 from pairrank.corpus.parallel import kernel
 from pairrank.corpus.pieces import LONGEST_PIECE, Pieces, longest_piece
 from pairrank.corpus.words import EMPTY_KEY, Words, extend_key
@@ -47,9 +37,7 @@ class Tokens:
     def take(self, sentences: np.ndarray) -> "Tokens":
         """These sentences, over the same words."""
         starts = np.concatenate([[0], self.lengths[sentences].cumsum()])
-        places = np.repeat(self.starts[sentences] - starts[:-1], self.lengths[sentences]) + np.arange(
-            starts[-1]
-        )
+        places = np.repeat(self.starts[sentences] - starts[:-1], self.lengths[sentences]) + np.arange(starts[-1])
         return Tokens(self.words, self.ids[places], starts)
 
     def strings(self) -> list[list[str]]:
@@ -85,14 +73,12 @@ def _scan(
         place, end = text_starts[text], text_starts[text + 1]
         while place < end:
             kind = characters[points[place], KIND]
-            if kind == SPACE or kind == INVISIBLE:  # noqa: SIM109
+            if kind == SPACE or kind == INVISIBLE:
                 place += 1
                 continue
             surely_until = place + 1
             if kind == UNSPACED:
-                surely_until = place + max(
-                    1, longest_piece(points, place, end, EMPTY_KEY, piece_keys, prefixes)[0]
-                )
+                surely_until = place + max(1, longest_piece(points, place, end, EMPTY_KEY, piece_keys, prefixes)[0])
             runs_on = kind == LETTER or kind == DIGIT
             # Spelled at the end of `letters`, where it stays only if it is a new word.
             key, out = EMPTY_KEY, word_starts[word_count]
@@ -124,7 +110,7 @@ def _scan(
 
 
 @kernel
-def _slot_of(key: np.uint64, slots: np.ndarray, word_keys: np.ndarray) -> int:
+def _slot_of(key: np.uint64, slots: np.ndarray, word_keys: np.ndarray) -> np.int64:
     """Open addressing: a slot holds a word's id plus one, or 0 while it is free."""
     mask = len(slots) - 1
     slot = np.int64(key >> np.uint64(33)) & mask

@@ -42,9 +42,7 @@ def align(
             raise PairrankError(f"{out} holds the input {name}, which would be lost; name another folder")
     if method == "vecmap" and dictionary is not None:
         raise PairrankError("vecmap uses no dictionary: leave it out, or use procrustes or bootstrap")
-    seeds, answers = (
-        None if path is None else read_dictionary(path, languages) for path in (dictionary, test)
-    )
+    seeds, answers = (None if path is None else read_dictionary(path, languages) for path in (dictionary, test))
     sides = read_vectors(source, max_words), read_vectors(target, max_words)
     return write_alignment(sides, languages, method, Path(out), seeds, answers, seed)
 
@@ -88,9 +86,7 @@ def read_report(folder: Path) -> dict[str, Any]:
 
 def read_mapping(folder: Path) -> Mapping:
     with np.load(folder / _MAPPING) as stored:
-        centres, matrices = (
-            (stored[f"source_{part}"], stored[f"target_{part}"]) for part in ("centre", "matrix")
-        )
+        centres, matrices = ((stored[f"source_{part}"], stored[f"target_{part}"]) for part in ("centre", "matrix"))
     return Mapping(read_report(folder)["method"], centres, matrices)
 
 
@@ -98,13 +94,9 @@ def read_aligned(folder: Path, languages: Sequence[str]) -> AlignedSpace:
     """The folder's vectors as a source of similarity, for its two languages in either order."""
     aligned = read_report(folder)["languages"]
     if sorted(aligned) != sorted(languages):
-        raise PairrankError(
-            f"the vectors in {folder} are for {'-'.join(aligned)}, not for {'-'.join(languages)}"
-        )
+        raise PairrankError(f"the vectors in {folder} are for {'-'.join(aligned)}, not for {'-'.join(languages)}")
     names = _VECTORS if aligned == list(languages) else _VECTORS[::-1]
-    return AlignedSpace(
-        tuple(KeyedVectors.of(read_vectors(folder / name, _WORDS_IN_A_MODEL)) for name in names), None
-    )
+    return AlignedSpace(tuple(KeyedVectors.of(read_vectors(folder / name, _WORDS_IN_A_MODEL)) for name in names), None)
 
 
 def _own_files(folder: Path) -> set[str]:

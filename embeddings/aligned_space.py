@@ -1,13 +1,16 @@
 """Word similarity from two languages' aligned vectors."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
+from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.tokens import Tokens
 from pairrank.corpus.words import Words, find_keys
-from pairrank.embeddings.mapping import Mapping
+from pairrank.embeddings.mapping import Mapping, unit_rows
 from pairrank.embeddings.neighbours import hubness
 from pairrank.embeddings.similarity import UNIT, DenseCodes, quantise
 
@@ -28,14 +31,19 @@ class KeyedVectors:
     @classmethod
     def of(cls, vectors: "Vectors") -> "KeyedVectors":
         keys, first = np.unique(Words.of(list(vectors.rows)).keys, return_index=True)
-        return cls(
-            keys, np.array(list(vectors.rows.values()), np.int32)[first], vectors.matrix.astype(np.float16)
-        )
+        return cls(keys, np.array(list(vectors.rows.values()), np.int32)[first], vectors.matrix.astype(np.float16))
 
     def find(self, words: Words) -> np.ndarray:
         """Each word's row, or -1."""
         places = find_keys(self.keys, words.keys)
         return np.where(places >= 0, self.rows[places], -1)
+
+    def counted(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
+        """The rows that the text uses, and how often."""
+        rows = self.find(tokens.words)[tokens.ids]
+        if not (rows >= 0).any():
+            raise PairrankError("the vectors cover no word of the text: are their languages the right way round?")
+        return np.unique(rows[rows >= 0], return_counts=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +56,17 @@ class AlignedSpace:
     name: ClassVar[str] = "vectors"
     vectors: tuple[KeyedVectors, ...]
     mapping: Mapping | None
-    floor: float = -0.1
-    rise: float = 0.4
+    floor: float = -0.2
+    rise: float = 0.6
+
+    def centred_on(self, texts: Sequence[Tokens]) -> "AlignedSpace":
+        """Centred on each side's running text, not on its vocabulary: what a domain's words share is no match."""
+        assert self.mapping
+        centres = []
+        for vectors, tokens in zip(self.vectors, texts, strict=True):
+            rows, counts = vectors.counted(tokens)
+            centres.append(np.average(unit_rows(vectors.matrix[rows].astype(np.float64)), axis=0, weights=counts))
+        return replace(self, mapping=replace(self.mapping, centres=tuple(centres)))
 
     def mapped(self, rows: np.ndarray, side: int) -> np.ndarray:
         """Quantised vectors in the shared space, and zeros for row -1."""

@@ -47,30 +47,20 @@ def fit_mapping(
     if method == "vecmap":
         result = vecmap((left, right), (source.words, target.words), seed, max(tries, 1))
         matrices = widen[0] @ result.matrices[0], widen[1] @ result.matrices[1]
-        facts |= {
-            "converged": result.converged,
-            "tries": result.tries,
-            "agreement": round(result.agreement, 4),
-        }
+        facts |= {"converged": result.converged, "tries": result.tries, "agreement": round(result.agreement, 4)}
         if not result.converged:
-            log.warning(
-                "VecMap did not converge in %d tries: its mapping is probably of no use", result.tries
-            )
+            log.warning("VecMap did not converge in %d tries: its mapping is probably of no use", result.tries)
     else:
         pairs = _seed_rows(source, target, dictionary)
         turn = (
-            bootstrap(left, right, pairs)
-            if method == "bootstrap"
-            else rotation(left[pairs[:, 0]], right[pairs[:, 1]])
+            bootstrap(left, right, pairs) if method == "bootstrap" else rotation(left[pairs[:, 0]], right[pairs[:, 1]])
         )
         matrices = widen[0] @ turn, widen[1]
         facts["dictionary_pairs"] = len(pairs)
     return Mapping(method, centres, matrices), facts
 
 
-def word_translation(
-    source: Vectors, target: Vectors, mapping: Mapping, dictionary: Dictionary
-) -> dict[str, Any]:
+def word_translation(source: Vectors, target: Vectors, mapping: Mapping, dictionary: Dictionary) -> dict[str, Any]:
     """P@1 and MRR by nearest neighbour, over the test words that both vocabularies cover.
 
     A word is right if any of its listed translations is retrieved.
@@ -83,15 +73,11 @@ def word_translation(
         if word in source.rows and translation in rows_of:
             answers.setdefault(word, []).extend(rows_of[translation])
     if not answers:
-        raise PairrankError(
-            "the vectors cover no pair of the test dictionary: are its languages the right way round?"
-        )
+        raise PairrankError("the vectors cover no pair of the test dictionary: are its languages the right way round?")
     right = list(answers.values())
 
-    def ranks(cosines: np.ndarray, rows: slice) -> list[int]:
-        return [
-            1 + np.count_nonzero(row > row[own].max()) for row, own in zip(cosines, right[rows], strict=True)
-        ]
+    def ranks(cosines: np.ndarray, rows: slice) -> list[np.intp]:
+        return [1 + np.count_nonzero(row > row[own].max()) for row, own in zip(cosines, right[rows], strict=True)]
 
     asked = mapping.apply(source.matrix[[source.rows[word] for word in answers]], 0)
     found = np.concatenate(by_blocks(asked, mapping.apply(target.matrix[:_RETRIEVAL_WORDS], 1), ranks))
@@ -106,14 +92,11 @@ def word_translation(
 def _seed_rows(source: Vectors, target: Vectors, dictionary: Dictionary | None) -> np.ndarray:
     """Rows of word pairs. A word that only borrows another's row would teach that other word wrongly."""
     own = [
-        {word: row for word, row in side.rows.items() if side.words[row].lower() == word}
-        for side in (source, target)
+        {word: row for word, row in side.rows.items() if side.words[row].lower() == word} for side in (source, target)
     ]
     listed = [(word, word) for word in own[0]] if dictionary is None else dictionary
     pairs = [(own[0][word], own[1][other]) for word, other in listed if word in own[0] and other in own[1]]
     if len(pairs) < _FEWEST_SEEDS:
         what = "words are spelled alike" if dictionary is None else "pairs of the dictionary are"
-        raise PairrankError(
-            f"only {len(pairs)} {what} in both vocabularies: give a dictionary that they cover"
-        )
+        raise PairrankError(f"only {len(pairs)} {what} in both vocabularies: give a dictionary that they cover")
     return np.array(pairs)

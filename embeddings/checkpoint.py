@@ -22,9 +22,7 @@ class Checkpoint:
     def __init__(self, folder: Path) -> None:
         for name in _FILES:
             if not (folder / name).is_file():
-                raise PairrankError(
-                    f"{folder} has no {name}: a token table is LaBSE's {' and '.join(_FILES)}"
-                )
+                raise PairrankError(f"{folder} has no {name}: a token table is LaBSE's {' and '.join(_FILES)}")
         self.folder = folder
         self.vocabulary = (folder / "vocab.txt").read_text(encoding="utf-8").removesuffix("\n").split("\n")
 
@@ -37,10 +35,7 @@ class Checkpoint:
         if not all(isinstance(path, str) for path in paths):
             log.info("Downloading the token table of %s from Hugging Face, once (1.9 GB)", repository)
             try:
-                paths = [
-                    hub.hf_hub_download(repository, name, revision=revision, local_dir=scratch)
-                    for name in _FILES
-                ]
+                paths = [hub.hf_hub_download(repository, name, revision=revision, local_dir=scratch) for name in _FILES]
             except Exception as error:  # the client raises its HTTP library's errors as well as its own
                 raise PairrankError(
                     f"could not download {repository} from Hugging Face ({str(error).partition(chr(10))[0]}); "
@@ -55,8 +50,7 @@ class Checkpoint:
         return np.concatenate(
             [
                 self.unit_rows(
-                    block,
-                    sorted_rows[(sorted_rows >= block.start) & (sorted_rows < block.stop)] - block.start,
+                    block, sorted_rows[(sorted_rows >= block.start) & (sorted_rows < block.stop)] - block.start
                 )
                 for block in self.blocks()
             ]
@@ -70,9 +64,7 @@ class Checkpoint:
             with safe_open(self.folder / "model.safetensors", "numpy") as file:
                 block = file.get_slice(_TENSOR)[rows][among_them].astype(np.float32, copy=False)
         except SafetensorError as error:
-            raise PairrankError(
-                f"{self.folder / 'model.safetensors'} holds no token table: {error}"
-            ) from error
+            raise PairrankError(f"{self.folder / 'model.safetensors'} holds no token table: {error}") from error
         return block / np.maximum(np.sqrt(np.einsum("ij,ij->i", block, block)), 1e-9)[:, None]
 
     def fingerprint(self) -> str:

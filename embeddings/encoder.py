@@ -47,9 +47,7 @@ class SentenceEncoder:
 
     def batches(self, sentences: Sequence[str]) -> list[np.ndarray]:
         """The library sorts by characters. Sorting by tokens pads less, so the peer is timed at its best."""
-        order = np.argsort(
-            [len(ids) for ids in self.model.tokenizer(list(sentences))["input_ids"]], kind="stable"
-        )
+        order = np.argsort([len(ids) for ids in self.model.tokenizer(list(sentences))["input_ids"]], kind="stable")
         return [order[batch] for batch in spans(len(order), _BATCH)]
 
     def encode(self, sentences: Sequence[str]) -> np.ndarray:
@@ -71,9 +69,7 @@ class SentenceEncoder:
             def kept(sentence: str) -> tuple[bytes] | None:
                 return store.execute("SELECT vector FROM vectors WHERE sentence = ?", [sentence]).fetchone()
 
-            new = sorted(
-                {sentence for sentence in sentences if not kept(sentence)}, key=lambda text: (len(text), text)
-            )
+            new = sorted({sentence for sentence in sentences if not kept(sentence)}, key=lambda text: (len(text), text))
             for part in spans(len(new), _KEPT_AT_ONCE):
                 rows = zip(new[part], map(np.ndarray.tobytes, self.encode(new[part])), strict=True)
                 with store:

@@ -29,8 +29,8 @@ class Lexicon:
     starts: np.ndarray
     columns: np.ndarray
     strengths: np.ndarray
-    floor: float = 0.05
-    rise: float = 0.75
+    floor: float = 0.03
+    rise: float = 0.45
 
     def encode(self, words: Words, side: int) -> SparseCodes:
         known = self.target_stems if side else self.source_stems

@@ -31,14 +31,10 @@ def nearest(vectors: np.ndarray, others: np.ndarray, penalties: np.ndarray | Non
 
 def csls_matches(source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each source row's best target, and each target row's best source."""
-    return nearest(source, target, hubness(target, source) / 2), nearest(
-        target, source, hubness(source, target) / 2
-    )
+    return nearest(source, target, hubness(target, source) / 2), nearest(target, source, hubness(source, target) / 2)
 
 
-def by_blocks(
-    vectors: np.ndarray, others: np.ndarray, reduce: Callable[[np.ndarray, slice], Result]
-) -> list[Result]:
+def by_blocks(vectors: np.ndarray, others: np.ndarray, reduce: Callable[[np.ndarray, slice], Result]) -> list[Result]:
     """`reduce(cosines, rows)` for each block of rows. `cosines` is scratch space that the next block reuses."""
     scratch = threading.local()
 

@@ -80,22 +80,14 @@ class DenseCodes:
 
     def fill_grids(self, targets: Codes, grids: Grids, cells: np.ndarray) -> None:
         assert isinstance(targets, DenseCodes)
-        _fill_dense(
-            self.vectors, self.floors, targets.vectors, targets.floors, self.gain, grids.arrays(), cells
-        )
+        _fill_dense(self.vectors, self.floors, targets.vectors, targets.floors, self.gain, grids.arrays(), cells)
 
 
 class SparseCodes:
     """Word `w` has `values[starts[w]:starts[w + 1]]` in those `columns`; its level rises from `floor`."""
 
     def __init__(
-        self,
-        starts: np.ndarray,
-        columns: np.ndarray,
-        values: np.ndarray,
-        width: int,
-        floor: float,
-        rise: float,
+        self, starts: np.ndarray, columns: np.ndarray, values: np.ndarray, width: int, floor: float, rise: float
     ) -> None:
         self.rows = starts, columns, values
         self.width = width
@@ -117,12 +109,12 @@ class SparseCodes:
 
 
 @kernel
-def _level(above_floor: float, gain: float) -> np.int32:
+def _level(above_floor: np.float32, gain: np.float32) -> np.int32:
     return np.int32(min(max(above_floor * gain, np.float32(0)), np.float32(FULL)))
 
 
 @kernel
-def _dense_level(above_floor: float, gain: float) -> np.int32:
+def _dense_level(above_floor: np.float32, gain: np.float32) -> np.int32:
     """Steep at first and flat near the top: a fair cosine is most of a match, and a high one still adds."""
     linear = min(max(above_floor * gain, np.float32(0)), np.float32(FULL))
     return np.int32(linear * (np.float32(2) - linear * np.float32(1 / FULL)) + np.float32(0.5))
@@ -130,7 +122,7 @@ def _dense_level(above_floor: float, gain: float) -> np.int32:
 
 @kernel
 def _add_dense_levels(
-    products: np.ndarray, floors: np.ndarray, target_floors: np.ndarray, gain: float, table: np.ndarray
+    products: np.ndarray, floors: np.ndarray, target_floors: np.ndarray, gain: np.float32, table: np.ndarray
 ) -> None:
     for row in range(table.shape[0]):
         row_products, levels, floor = products[row], table[row], floors[row]
@@ -145,7 +137,7 @@ def _fill_dense(
     floors: np.ndarray,
     target_vectors: np.ndarray,
     target_floors: np.ndarray,
-    gain: float,
+    gain: np.float32,
     grids: tuple[np.ndarray, ...],
     cells: np.ndarray,
 ) -> None:
@@ -199,8 +191,8 @@ def _add_sparse_levels(
     rows: tuple[np.ndarray, ...],
     first_word: int,
     by_column: tuple[np.ndarray, ...],
-    floor: float,
-    gain: float,
+    floor: np.float32,
+    gain: np.float32,
     table: np.ndarray,
 ) -> None:
     starts, columns, values = rows
@@ -224,8 +216,8 @@ def _fill_sparse(
     rows: tuple[np.ndarray, ...],
     target_rows: tuple[np.ndarray, ...],
     width: int,
-    floor: float,
-    gain: float,
+    floor: np.float32,
+    gain: np.float32,
     grids: tuple[np.ndarray, ...],
     cells: np.ndarray,
 ) -> None:
@@ -261,9 +253,7 @@ def _fill_sparse(
             for entry in range(target_code_starts[other], target_code_starts[other + 1]):
                 link = heads[target_columns[entry]]
                 while link:
-                    sums[chain[link, 0] * len(others) + column] += (
-                        values[chain[link, 1]] * target_values[entry]
-                    )
+                    sums[chain[link, 0] * len(others) + column] += values[chain[link, 1]] * target_values[entry]
                     link = chain[link, 2]
         grid = cells[corner : corner + size]
         for cell in range(size):

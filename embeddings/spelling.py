@@ -65,9 +65,7 @@ def _letter_triples(
             value = 1 / np.sqrt(max(count, (count + 6) / 2))
         else:
             roman = (
-                np.int64(characters[letters[word_starts[word]], ROMAN])
-                if shapes[word] == PUNCTUATION
-                else np.int64(0)
+                np.int64(characters[letters[word_starts[word]], ROMAN]) if shapes[word] == PUNCTUATION else np.int64(0)
             )
             columns[out] = _TRIPLES + (roman or np.int64(keys[word] >> np.uint64(8))) % (_WIDTH - _TRIPLES)
             out += 1

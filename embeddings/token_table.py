@@ -36,9 +36,7 @@ def probe_inputs(centred_rows: np.ndarray, row_numbers: np.ndarray, vocabulary: 
     """
     letters = np.array([len(vocabulary[row].removeprefix("##")) for row in row_numbers])
     single = letters <= 1
-    first_long = next(
-        (row for row, piece in enumerate(vocabulary) if len(piece) > 3 and piece[:2] == "##"), 0
-    )
+    first_long = next((row for row, piece in enumerate(vocabulary) if len(piece) > 3 and piece[:2] == "##"), 0)
     log_rank = np.where(single, 0, np.log(np.maximum(row_numbers - first_long, 0) + 20))
     return np.column_stack([centred_rows, log_rank, np.log1p(letters), single, np.ones(len(letters))])
 
@@ -71,7 +69,8 @@ class TokenTable:
     @property
     def cache_entry(self) -> str:
         fitted = (self.centre, self.projection, self.rarity_probe, self.trait_probes)
-        return f"tables/{self.fingerprint[:16]}-{zlib.crc32(b''.join(part.tobytes() for part in fitted)):08x}-{_CACHE_LAYOUT}"
+        checksum = zlib.crc32(b"".join(part.tobytes() for part in fitted))
+        return f"tables/{self.fingerprint[:16]}-{checksum:08x}-{_CACHE_LAYOUT}"
 
     def encode(self, words: Words, side: int) -> DenseCodes:
         vectors, traits = self._described(words)
@@ -83,9 +82,7 @@ class TokenTable:
 
     def _described(self, words: Words) -> tuple[np.ndarray, np.ndarray]:
         if self not in words.memo:
-            words.memo[self] = _sum_pieces(
-                *self.pieces.split(words), self._stored["vectors"], self._stored["traits"]
-            )
+            words.memo[self] = _sum_pieces(*self.pieces.split(words), self._stored["vectors"], self._stored["traits"])
         return words.memo[self]
 
     @cached_property
@@ -94,9 +91,7 @@ class TokenTable:
         try:
             return {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _ARRAYS}
         except (OSError, ValueError, EOFError) as error:
-            raise PairrankError(
-                f"the cached token table is damaged: delete {folder} and run again"
-            ) from error
+            raise PairrankError(f"the cached token table is damaged: delete {folder} and run again") from error
 
     def _build(self, folder: Path) -> None:
         from pairrank.embeddings.checkpoint import Checkpoint
@@ -108,9 +103,7 @@ class TokenTable:
         else:
             checkpoint = Checkpoint.download(self.repository, self.revision, scratch)
         if checkpoint.fingerprint() != self.fingerprint:
-            raise PairrankError(
-                f"{checkpoint.folder} is not the table that this model needs: {self.repository}"
-            )
+            raise PairrankError(f"{checkpoint.folder} is not the table that this model needs: {self.repository}")
         log.info("Preparing the token table, once")
         size = len(checkpoint.vocabulary)
         vectors = np.empty((size, self.projection.shape[1]), np.int8)

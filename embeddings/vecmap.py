@@ -55,9 +55,7 @@ class VecMapResult:
     agreement: float
 
 
-def vecmap(
-    spaces: Sequence[np.ndarray], words: Sequence[Sequence[str]], seed: int, tries: int
-) -> VecMapResult:
+def vecmap(spaces: Sequence[np.ndarray], words: Sequence[Sequence[str]], seed: int, tries: int) -> VecMapResult:
     """Align two standardised spaces in frequency order, and restart while the solution does not hold."""
     source, target = (space[:_FINAL_WORDS] for space in spaces)
     found = []
@@ -74,9 +72,7 @@ def vecmap(
     agreement, pairs = max(found, key=lambda one: one[0])
     for count in _REFINING_WORDS:
         left, right = _reweighted(source[pairs[:, 0]], target[pairs[:, 1]], 1.0)
-        pairs = mutual_pairs(
-            *csls_matches(unit_rows(source[:count] @ left), unit_rows(target[:count] @ right))
-        )
+        pairs = mutual_pairs(*csls_matches(unit_rows(source[:count] @ left), unit_rows(target[:count] @ right)))
     matrices = _reweighted(source[pairs[:, 0]], target[pairs[:, 1]], _LAST_DEWHITENING)
     return VecMapResult(matrices, agreement >= _AGREEMENT_OF_A_SOLUTION, len(found), agreement)
 
@@ -87,18 +83,12 @@ def _search(source: np.ndarray, target: np.ndarray, plan: _Plan, seed: list[int]
     components = min(plan.components, (source.shape[1] + 1) // 2)
     source, target = source[:count], target[:count]
     first_pairs = _both_directions(*csls_matches(*in_parallel(_similarity_profiles, (source, target))))
-    (narrow, rest), (other_narrow, other_rest) = (
-        _split_components(side, components) for side in (source, target)
-    )
-    seen = np.r_[
-        np.geomspace(*plan.seen, plan.rounds), np.geomspace(plan.seen[1], plan.words / 4, _COOLING_ROUNDS)
-    ]
+    (narrow, rest), (other_narrow, other_rest) = (_split_components(side, components) for side in (source, target))
+    seen = np.r_[np.geomspace(*plan.seen, plan.rounds), np.geomspace(plan.seen[1], plan.words / 4, _COOLING_ROUNDS)]
     schedule = np.clip(seen * count / plan.words, min(plan.seen[0] // 4, count), count).astype(int)
 
     def start(number: int) -> tuple[float, np.ndarray]:
-        mapped = _self_learn(
-            narrow, other_narrow, first_pairs, schedule, np.random.default_rng([*seed, number])
-        )
+        mapped = _self_learn(narrow, other_narrow, first_pairs, schedule, np.random.default_rng([*seed, number]))
         matches = csls_matches(mapped, other_narrow)
         return _agreement(rest, other_rest, mutual_pairs(*matches)), _both_directions(*matches)
 
@@ -111,11 +101,7 @@ def _search(source: np.ndarray, target: np.ndarray, plan: _Plan, seed: list[int]
 
 
 def _self_learn(
-    source: np.ndarray,
-    target: np.ndarray,
-    pairs: np.ndarray,
-    schedule: np.ndarray,
-    random: np.random.Generator,
+    source: np.ndarray, target: np.ndarray, pairs: np.ndarray, schedule: np.ndarray, random: np.random.Generator
 ) -> np.ndarray:
     """Alternate Procrustes and induction among ever more candidates, and return the rotated source."""
     for round_number, seen in enumerate(schedule):
@@ -145,20 +131,19 @@ def _nearest_of_some(
 def _agreement(source: np.ndarray, target: np.ndarray, pairs: np.ndarray) -> float:
     """How well these word pairs hold in components that the search never saw; about 0 for a false solution.
 
-    Half of the pairs fit a rotation. This is the other half's mean cosine, less two standard errors.
+    Half of the pairs fit a rotation. This is the other half's mean cosine, less four standard errors, since
+    a small vocabulary agrees by chance in one of many starts.
     """
     fitted, held_out = pairs[::2], pairs[1::2]
     if len(held_out) < 2:
         return 0.0
     mapped = source[held_out[:, 0]] @ rotation(source[fitted[:, 0]], target[fitted[:, 1]])
     cosines = np.einsum("ij,ij->i", mapped, target[held_out[:, 1]])
-    return float(cosines.mean() - 2 * cosines.std() / np.sqrt(len(cosines)))
+    return float(cosines.mean() - 4 * cosines.std() / np.sqrt(len(cosines)))
 
 
 def _both_directions(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
-    return np.column_stack(
-        [np.r_[np.arange(len(forward)), backward], np.r_[forward, np.arange(len(backward))]]
-    )
+    return np.column_stack([np.r_[np.arange(len(forward)), backward], np.r_[forward, np.arange(len(backward))]])
 
 
 def _similarity_profiles(vectors: np.ndarray) -> np.ndarray:
@@ -174,9 +159,7 @@ def _split_components(vectors: np.ndarray, components: int) -> tuple[np.ndarray,
     return unit_rows(turned[:, -components:]), unit_rows(turned[:, :-components])
 
 
-def _reweighted(
-    source_rows: np.ndarray, target_rows: np.ndarray, dewhitening: float
-) -> tuple[np.ndarray, np.ndarray]:
+def _reweighted(source_rows: np.ndarray, target_rows: np.ndarray, dewhitening: float) -> tuple[np.ndarray, np.ndarray]:
     """Whiten both sides, rotate, scale by the root of the singular values, and undo each side's whitening."""
     whitening, colouring = [], []
     for rows in (source_rows, target_rows):

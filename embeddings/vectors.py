@@ -71,13 +71,7 @@ def train_vectors(sentences: Sequence[str], seed: int, dimensions: int = 100) ->
     epochs = int(np.clip(8_000_000 // max(size, 1), 3, 60))
     log.info("Training word vectors on %d words of text, %d times over", size, epochs)
     model = gensim.models.Word2Vec(
-        tokens,
-        vector_size=dimensions,
-        sg=1,
-        min_count=2 if size > 20_000 else 1,
-        epochs=epochs,
-        seed=seed,
-        workers=1,
+        tokens, vector_size=dimensions, sg=1, min_count=2 if size > 20_000 else 1, epochs=epochs, seed=seed, workers=1
     )
     return Vectors(list(model.wv.index_to_key), model.wv.vectors)
 
@@ -103,15 +97,11 @@ def _read_text(path: Path, max_words: int | None) -> Vectors:
             continue
         width = width or len(fields) - 1
         if not width or len(fields) <= width or _is_number_run(fields[1:-width]):
-            raise PairrankError(
-                f"{path}: line {number} has {len(fields) - 1} values, not {width or 'a word and more'}"
-            )
+            raise PairrankError(f"{path}: line {number} has {len(fields) - 1} values, not {width or 'a word and more'}")
         try:
             row = np.array(fields[-width:], np.float32)
         except ValueError as error:
-            raise PairrankError(
-                f"{path}: line {number} is not a word and {width} numbers ({error})"
-            ) from error
+            raise PairrankError(f"{path}: line {number} is not a word and {width} numbers ({error})") from error
         if not np.isfinite(row).all():
             raise PairrankError(f"{path}: line {number} holds a value that is not finite")
         rows.setdefault(" ".join(fields[:-width]), row)

@@ -20,11 +20,7 @@ def measure(ranker: Ranker, test: Corpus, peer_ranks: np.ndarray) -> dict[str, A
     start = time.perf_counter()
     ranks = ranker_ranks(ranker, *test)
     speed = 2 * len(ranks) / (time.perf_counter() - start)
-    return {
-        **ranking_metrics(ranks),
-        "p_value": paired_p_value(ranks, peer_ranks),
-        "sentences_a_second": speed,
-    }
+    return {**ranking_metrics(ranks), "p_value": paired_p_value(ranks, peer_ranks), "sentences_a_second": speed}
 
 
 @dataclass(frozen=True)
@@ -39,18 +35,12 @@ class ComparisonReport:
     sources: Mapping[str, Mapping[str, Mapping[str, Any]]]
 
     def headline(self) -> dict[str, Any]:
-        return {
-            pair: {name: metrics["map"] for name, metrics in own.items()}
-            for pair, own in self.systems.items()
-        }
+        return {pair: {name: metrics["map"] for name, metrics in own.items()} for pair, own in self.systems.items()}
 
     def points(self) -> dict[str, tuple[float, float]]:
         """Each system's sentences a second and MAP, over all pairs."""
         return {
-            name: (
-                harmonic_mean([one["sentences_a_second"] for one in row]),
-                fmean(one["map"] for one in row),
-            )
+            name: (harmonic_mean([one["sentences_a_second"] for one in row]), fmean(one["map"] for one in row))
             for name, row in _rows(self.systems).items()
         }
 
@@ -79,12 +69,7 @@ class ComparisonReport:
     def _accuracy_table(self) -> str:
         points = self.points()
         rows = [
-            [
-                name,
-                *map(with_interval, row),
-                round(points[name][0]),
-                f"{points[name][0] / points[self.peer][0]:.0f}×",
-            ]
+            [name, *map(with_interval, row), round(points[name][0]), f"{points[name][0] / points[self.peer][0]:.0f}×"]
             for name, row in _rows(self.systems).items()
         ]
         return table(["Test MAP", *self.systems, "Sentences a second", f"Against {self.peer}"], rows)
@@ -96,9 +81,7 @@ class ComparisonReport:
 
         rows = _rows(self.systems)
         theirs = rows.pop(self.peer)
-        return table(
-            ["", *self.systems], ([name, *map(difference, row, theirs)] for name, row in rows.items())
-        )
+        return table(["", *self.systems], ([name, *map(difference, row, theirs)] for name, row in rows.items()))
 
     def _source_table(self) -> str:
         rows = [[name, *(f"{one['map']:.4f}" for one in row)] for name, row in _rows(self.sources).items()]

@@ -31,9 +31,7 @@ def ranking_metrics(ranks: np.ndarray) -> dict[str, Any]:
         distinct, counts = np.unique(values.astype(float), return_counts=True)
         draws = np.random.default_rng(_SEED).multinomial(len(ranks), counts / len(ranks), _RESAMPLES)
         metrics[name] = round(float(values.mean()), 4)
-        metrics[f"{name}_interval"] = (
-            np.quantile(draws @ distinct / len(ranks), [0.025, 0.975]).round(4).tolist()
-        )
+        metrics[f"{name}_interval"] = np.quantile(draws @ distinct / len(ranks), [0.025, 0.975]).round(4).tolist()
     return metrics
 
 
@@ -42,6 +40,4 @@ def paired_p_value(ranks: np.ndarray, other_ranks: np.ndarray, resamples: int = 
     gaps, counts = np.unique(np.abs(1 / ranks - 1 / other_ranks), return_counts=True)
     positive = np.random.default_rng(_SEED).binomial(counts, 0.5, (resamples, len(counts)))
     observed = abs(np.sum(1 / ranks - 1 / other_ranks))
-    return float(
-        (1 + np.count_nonzero(np.abs((2 * positive - counts) @ gaps) >= observed - 1e-12)) / (resamples + 1)
-    )
+    return float((1 + np.count_nonzero(np.abs((2 * positive - counts) @ gaps) >= observed - 1e-12)) / (resamples + 1))

@@ -18,9 +18,7 @@ def plot_selection(curves: Mapping[str, Mapping[str, Sequence[float]]], path: Pa
         axes = figure.add_subplot(1, len(curves), place)
         for kind, maps in own.items():
             axes.plot(range(1, len(maps) + 1), maps, marker="o", label=title(kind))
-        axes.set(
-            title=f"{feature_set} features", xlabel="features selected", ylabel="MAP on hard validation lists"
-        )
+        axes.set(title=f"{feature_set} features", xlabel="features selected", ylabel="MAP on hard validation lists")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(alpha=0.3)
         axes.legend()

@@ -50,10 +50,7 @@ def exhaustive_ranks(
 
     def block_ranks(block: slice) -> dict[str, np.ndarray]:
         is_true = np.arange(block.start, block.stop)[:, None] == np.arange(candidates)
-        return {
-            name: true_ranks(scores.reshape(is_true.shape), is_true)
-            for name, scores in score_block(block).items()
-        }
+        return {name: true_ranks(scores.reshape(is_true.shape), is_true) for name, scores in score_block(block).items()}
 
     blocks = in_parallel(block_ranks, spans(queries, max(_PAIRS_AT_ONCE // candidates, 1)), "evaluating")
     return {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
@@ -61,9 +58,7 @@ def exhaustive_ranks(
 
 def cosine_ranks(queries: np.ndarray, candidates: np.ndarray) -> np.ndarray:
     """For unit sentence vectors."""
-    return exhaustive_ranks(lambda block: {"": queries[block] @ candidates.T}, len(queries), len(candidates))[
-        ""
-    ]
+    return exhaustive_ranks(lambda block: {"": queries[block] @ candidates.T}, len(queries), len(candidates))[""]
 
 
 def feature_ranks(
@@ -80,8 +75,7 @@ def feature_ranks(
         rows = featurizer.rows(sides[0], sides[1], *all_pairs(block, candidates))
         scores = {name: rows[:, names.index(name)] for name in single_features}
         return scores | {
-            name: model.log_odds(pick_columns(rows, names, model.features))
-            for name, model in classifiers.items()
+            name: model.log_odds(pick_columns(rows, names, model.features)) for name, model in classifiers.items()
         }
 
     return exhaustive_ranks(score_block, min(queries, len(sides[0])), candidates)

@@ -31,9 +31,7 @@ class StudyReport:
 
     def selection_curves(self) -> dict[str, dict[str, list[float]]]:
         return {
-            feature_set: {
-                kind: [value for _, value in own[feature_set]] for kind, own in self.selections.items()
-            }
+            feature_set: {kind: [value for _, value in own[feature_set]] for kind, own in self.selections.items()}
             for feature_set in self.valid["best"]
         }
 
@@ -41,9 +39,7 @@ class StudyReport:
         """The test figures of each feature set's best classifier."""
         return {
             pair: {
-                feature_set: {
-                    metric: own["metrics"][name][metric] for metric in ("map", "p_at_1", "recall_at_10")
-                }
+                feature_set: {metric: own["metrics"][name][metric] for metric in ("map", "p_at_1", "recall_at_10")}
                 for feature_set, name in self.valid["best"].items()
             }
             for pair, own in self.test.items()
@@ -131,12 +127,8 @@ class StudyReport:
         rows = [
             [
                 title(f"{kind}/{feature_set}/final"),
-                *(
-                    with_interval(self.valid["metrics"][f"{kind}/{feature_set}/{variant}"])
-                    for variant in _VARIANTS
-                ),
-                " / ".join(f"{value:.3f}" for value in published.CLASSIFIERS_VALID[kind])
-                * (feature_set == "study"),
+                *(with_interval(self.valid["metrics"][f"{kind}/{feature_set}/{variant}"]) for variant in _VARIANTS),
+                " / ".join(f"{value:.3f}" for value in published.CLASSIFIERS_VALID[kind]) * (feature_set == "study"),
             ]
             for feature_set in self.valid["best"]
             for kind in self.selections
@@ -148,9 +140,7 @@ class StudyReport:
             offered, chosen = (
                 self.valid["features"][f"{kind}/study/{variant}"] for variant in ("all_features", "final")
             )
-            embedding = sum(
-                name.partition("_")[2] in MEASURES and name != "number_jaccard" for name in chosen
-            )
+            embedding = sum(name.partition("_")[2] in MEASURES and name != "number_jaccard" for name in chosen)
             theirs = " / ".join(map(str, published.SUBSET_SIZES[kind]))
             return [title(kind), len(offered), len(chosen), embedding, len(chosen) - embedding, theirs]
 
@@ -166,11 +156,7 @@ class StudyReport:
 
     def _full_table(self) -> str:
         rows = [
-            [
-                pair,
-                title(name),
-                *(with_interval(metrics, metric) for metric in ("map", "p_at_1", "recall_at_10")),
-            ]
+            [pair, title(name), *(with_interval(metrics, metric) for metric in ("map", "p_at_1", "recall_at_10"))]
             for pair, own in self.test.items()
             for name, metrics in own["metrics"].items()
         ]

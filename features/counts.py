@@ -11,9 +11,7 @@ from pairrank.corpus.tokens import Tokens
 from pairrank.corpus.words import PUNCTUATION
 from pairrank.features.sets import Sets, key_ids
 
-_MARK_NAMES = [
-    unicodedata.name(mark).lower().replace(" ", "_").replace("-", "_") for mark in string.punctuation
-]
+_MARK_NAMES = [unicodedata.name(mark).lower().replace(" ", "_").replace("-", "_") for mark in string.punctuation]
 TEXT_COUNTS = ("words", "distinct_words", "characters", "word_length", "punctuation", *_MARK_NAMES)
 _COMPARISONS = ("difference", "relative_difference", "share_difference")
 

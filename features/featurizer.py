@@ -59,14 +59,13 @@ class Featurizer:
     ) -> np.ndarray:
         """The features `names` (by default all) of each indexed pair. A group that is not named is skipped."""
         names = names or self.names
-        blocks, computed = [], []
+        blocks = []
+        computed: list[str] = []
         if not set(names).isdisjoint(self.matching_names):
             blocks.append(matching_features(source, target, source_index, target_index))
             computed += self.matching_names
         if self.study and source.study and target.study and not set(names).isdisjoint(self.study.names):
-            from pairrank.features.study import (
-                study_features,
-            )  # it brings scipy, which the default model spares
+            from pairrank.features.study import study_features  # it brings scipy, which the default model spares
 
             blocks.append(study_features(source.study, target.study, source_index, target_index))
             computed += self.study.names

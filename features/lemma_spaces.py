@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sparse
 
 from pairrank.corpus.parallel import kernel
 from pairrank.corpus.tokens import Tokens
-from pairrank.embeddings.aligned_space import AlignedSpace
-from pairrank.embeddings.neighbours import nearest
+from pairrank.embeddings.aligned_space import AlignedSpace, KeyedVectors
+from pairrank.embeddings.neighbours import hubness, nearest
 from pairrank.embeddings.similarity import UNIT, quantise
 from pairrank.embeddings.word_counts import WordCounts
 from pairrank.features.sets import Sets, jaccard, key_ids
@@ -19,6 +20,7 @@ MEASURES = ("mean_cosine", "mean_distance", "tfidf_cosine", "tfidf_distance", "j
 SIMILARITIES = ("mean_cosine", "tfidf_cosine", "jaccard")
 # That of unrelated unit vectors. A sentence with no known word must not look close to anything.
 UNKNOWN_DISTANCE = 2**0.5
+_LEANING = 0.03
 
 
 @dataclass(frozen=True)
@@ -41,22 +43,32 @@ class EmbeddedLemmas:
     translated: list[Sets]
 
 
+class _Vocabulary(NamedTuple):
+    """One side's lemmas in one alignment. `penalties` count against each as a translation."""
+
+    centre: np.ndarray
+    vectors: np.ndarray
+    penalties: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class LemmaSpaces:
-    """`spaces` share their vectors. A lemma translates to the nearest of the other side's `vocabularies` rows."""
+    """`spaces` share their vectors. `vocabularies` are the rows of each side's lemmas, seen `counts` times.
+
+    Vectors are centred on their side's text, since what all of a domain's sentences share tells none apart.
+    A lemma translates to its nearest by CSLS, with a leaning to frequent ones.
+    """
 
     spaces: tuple[AlignedSpace, ...]
     frequencies: WordCounts
     vocabularies: tuple[np.ndarray, ...]
+    counts: tuple[np.ndarray, ...]
 
     @classmethod
     def of(cls, spaces: Sequence[AlignedSpace], lemmas: Sequence[Tokens]) -> "LemmaSpaces":
         """Each side's `lemmas` give its IDF and its vocabulary; they need not be parallel."""
-        rows = [
-            np.unique(vectors.find(side.words))
-            for vectors, side in zip(spaces[0].vectors, lemmas, strict=True)
-        ]
-        return cls(tuple(spaces), WordCounts.of(lemmas), tuple(side[side >= 0] for side in rows))
+        vocabularies, counts = zip(*map(KeyedVectors.counted, spaces[0].vectors, lemmas), strict=True)
+        return cls(tuple(spaces), WordCounts.of(lemmas), vocabularies, counts)
 
     @property
     def methods(self) -> list[str]:
@@ -72,20 +84,29 @@ class LemmaSpaces:
         unknown_ids = key_ids(lemmas.words.keys)  # a name with no vector translates to itself
         idf = self.frequencies.weigh(lemmas.words, side)[0]
         embedded = EmbeddedLemmas(Sets.of(lemmas, np.where(known, rows, unknown_ids)), [], [], [])
-        for space, targets in zip(self.spaces, self._mapped_vocabularies, strict=True):
-            vectors = space.mapped(rows, side).astype(np.float32)
+        for space, vocabularies in zip(self.spaces, self._mapped_vocabularies, strict=True):
+            vectors, other = _centred(space.mapped(rows, side), vocabularies[side].centre), vocabularies[1 - side]
             embedded.means.append(_average(lemmas, vectors, known))
             embedded.tfidf.append(_average(lemmas, vectors, known * idf))
-            translations = self.vocabularies[1 - side][nearest(vectors, targets[1 - side])]
+            translations = self.vocabularies[1 - side][nearest(vectors, other.vectors, other.penalties)]
             embedded.translated.append(Sets.of(lemmas, np.where(known, translations, unknown_ids)))
         return embedded
 
     @cached_property
-    def _mapped_vocabularies(self) -> list[list[np.ndarray]]:
-        return [
-            [space.mapped(rows, side).astype(np.float32) for side, rows in enumerate(self.vocabularies)]
-            for space in self.spaces
-        ]
+    def _mapped_vocabularies(self) -> list[list[_Vocabulary]]:
+        def in_space(space: AlignedSpace) -> list[_Vocabulary]:
+            mapped = [space.mapped(rows, side) for side, rows in enumerate(self.vocabularies)]
+            centres = [np.average(own, axis=0, weights=counts) for own, counts in zip(mapped, self.counts, strict=True)]
+            vectors = list(map(_centred, mapped, centres))
+            leanings = [(_LEANING * UNIT**2 * np.log(counts)).astype(np.float32) for counts in self.counts]
+            return [
+                _Vocabulary(
+                    centres[side], vectors[side], hubness(vectors[side], vectors[1 - side]) / 2 - leanings[side]
+                )
+                for side in (0, 1)
+            ]
+
+        return [in_space(space) for space in self.spaces]
 
 
 def lemma_features(
@@ -102,6 +123,10 @@ def lemma_features(
             (forward + backward) / 2,
         ]
     return np.column_stack(columns)
+
+
+def _centred(vectors: np.ndarray, centre: np.ndarray) -> np.ndarray:
+    return quantise(vectors - centre).astype(np.float32)
 
 
 def _average(lemmas: Tokens, vectors: np.ndarray, weights: np.ndarray) -> SentenceVectors:

@@ -58,11 +58,7 @@ _BEST, _DIAGONAL, _CLAIMS, _PLACE = range(4)
 
 def matching_names(source_names: Sequence[str]) -> list[str]:
     sides = [f"{side}_{feature}" for side in ("source", "target") for feature in _SIDE_FEATURES]
-    return [
-        *_PAIR_FEATURES,
-        *sides,
-        *(f"{name}_{feature}" for name in source_names for feature in _SOURCE_FEATURES),
-    ]
+    return [*_PAIR_FEATURES, *sides, *(f"{name}_{feature}" for name in source_names for feature in _SOURCE_FEATURES)]
 
 
 def matching_features(
@@ -185,11 +181,7 @@ def _link_words(
             if total < 24:
                 continue
             # Vectors hold all numbers to be alike.
-            if (
-                is_number
-                and other_shapes[others[column]] == NUMBER
-                and keys[words[row]] != other_keys[others[column]]
-            ):
+            if is_number and other_shapes[others[column]] == NUMBER and keys[words[row]] != other_keys[others[column]]:
                 continue
             for source in range(len(cells)):
                 peaks[0, source, row] = max(peaks[0, source, row], cells[source, cell])
@@ -251,11 +243,7 @@ def _describe_side(
             mutual += weight * returned
             support = 0.0
             for neighbour in range(max(token - 2, 0), min(token + 3, len(ids))):
-                if (
-                    neighbour != token
-                    and partners[neighbour] >= 0
-                    and 0 < abs(partners[neighbour] - partner) <= 3
-                ):
+                if neighbour != token and partners[neighbour] >= 0 and 0 < abs(partners[neighbour] - partner) <= 3:
                     support = max(support, own[_BEST, neighbour])
             phrases += weight * level * support
             anchor = weight * returned * level
@@ -333,11 +321,7 @@ def _pool_vectors(
     for axis in range(len(whole)):
         whole[axis] = leftover[axis] = 0
     for token, word in enumerate(ids):
-        vector, weight, unmatched = (
-            vectors[word],
-            weights[word],
-            weights[word] * (np.float32(1.1) - levels[token]),
-        )
+        vector, weight, unmatched = (vectors[word], weights[word], weights[word] * (np.float32(1.1) - levels[token]))
         for axis in range(len(whole)):
             whole[axis] += weight * np.float32(vector[axis])
             leftover[axis] += unmatched * np.float32(vector[axis])

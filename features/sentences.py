@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Sentences:
-    """`rarities` and `importances` have an entry for each distinct word, and `codes` one for each source of similarity."""
+    """`rarities` and `importances` go by distinct word, and `codes` by source of similarity."""
 
     tokens: Tokens
     rarities: np.ndarray

@@ -27,9 +27,7 @@ def key_ids(keys: np.ndarray) -> np.ndarray:
     return (keys >> np.uint64(33)).astype(np.int64) | 1 << 31
 
 
-def jaccard(
-    left: Sets, right: Sets, left_index: np.ndarray, right_index: np.ndarray, if_empty: float
-) -> np.ndarray:
+def jaccard(left: Sets, right: Sets, left_index: np.ndarray, right_index: np.ndarray, if_empty: float) -> np.ndarray:
     return _jaccard(*left, *right, left_index, right_index, if_empty)
 
 

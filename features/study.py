@@ -40,9 +40,7 @@ class Study:
         """The features that rank by themselves."""
         return [f"{method}_{measure}" for method in self.lemma_spaces.methods for measure in SIMILARITIES]
 
-    def prepare(
-        self, texts: Sequence[str], tokens: Tokens, side: int, tagged: Tagged | None
-    ) -> StudySentences:
+    def prepare(self, texts: Sequence[str], tokens: Tokens, side: int, tagged: Tagged | None) -> StudySentences:
         tagged = tagged or tag(texts, self.languages[side], self.taggers[side])
         counts = np.hstack([text_counts(tokens), tagged.counts]) if all(self.taggers) else text_counts(tokens)
         numbers = Sets.of(tokens, np.where(tokens.words.shapes == NUMBER, key_ids(tokens.words.keys), -1))

@@ -46,9 +46,7 @@ def main(words: Sequence[str]) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="pairrank", description="Tell which sentence is the translation of which."
-    )
+    parser = argparse.ArgumentParser(prog="pairrank", description="Tell which sentence is the translation of which.")
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
 
@@ -56,22 +54,14 @@ def _parser() -> argparse.ArgumentParser:
         function = getattr(commands, name)
         command = subcommands.add_parser(name, help=function.__doc__, description=function.__doc__)
         command.set_defaults(command=function)
-        command.add_argument(
-            "--langs", required=True, metavar="en-de", help="the source and the target language"
-        )
+        command.add_argument("--langs", required=True, metavar="en-de", help="the source and the target language")
         return command
 
     rank = add("rank")
-    rank.add_argument(
-        "queries", nargs="?", metavar="QUERIES", help="one sentence a line; - is standard input"
-    )
+    rank.add_argument("queries", nargs="?", metavar="QUERIES", help="one sentence a line; - is standard input")
     rank.add_argument("candidates", nargs="?", metavar="CANDIDATES", help="one sentence a line")
-    rank.add_argument(
-        "--lists", metavar="FILE", help="each source with its own candidates: TSV or JSON Lines"
-    )
-    rank.add_argument(
-        "--top", type=_positive, metavar="K", help="candidates to print a query (10; all of a list)"
-    )
+    rank.add_argument("--lists", metavar="FILE", help="each source with its own candidates: TSV or JSON Lines")
+    rank.add_argument("--top", type=_positive, metavar="K", help="candidates to print a query (10; all of a list)")
 
     score = add("score")
     score.add_argument("--score-only", action="store_true", help="print the scores without their rows")
@@ -86,23 +76,17 @@ def _parser() -> argparse.ArgumentParser:
     align.add_argument("source", metavar="SOURCE_VECTORS", help=".vec, .vec.gz, .bin or spacy:NAME")
     align.add_argument("target", metavar="TARGET_VECTORS")
     align.add_argument("--method", required=True, choices=("procrustes", "bootstrap", "vecmap"))
-    align.add_argument(
-        "--dictionary", metavar="FILE", help="word pairs to fit on (words that are spelled alike)"
-    )
+    align.add_argument("--dictionary", metavar="FILE", help="word pairs to fit on (words that are spelled alike)")
     align.add_argument("--test", metavar="FILE", help="word pairs to measure word translation on")
     align.add_argument("--max-words", type=_positive, metavar="N", help="read only the first N words a side")
 
     for command in (score, train, evaluate):
-        command.add_argument(
-            "pairs", metavar="PAIRS", help="a file of pairs, or the sources; - is standard input"
-        )
+        command.add_argument("pairs", metavar="PAIRS", help="a file of pairs, or the sources; - is standard input")
         command.add_argument("targets", nargs="?", metavar="TARGETS", help="the targets, line by line")
     for command in (rank, score, evaluate):
         command.add_argument("--model", metavar="DIR", help="a model folder (the default model)")
     for command in (rank, score, train, evaluate):
-        command.add_argument(
-            "--table", metavar="DIR", help="read LaBSE's files from here and download nothing"
-        )
+        command.add_argument("--table", metavar="DIR", help="read LaBSE's files from here and download nothing")
         command.add_argument("--encoding", metavar="NAME", help="the inputs' encoding (detected)")
     for command in (train, align):
         command.add_argument("--out", required=True, metavar="DIR", help="the folder to write")

@@ -66,20 +66,11 @@ def train(arguments: Namespace) -> None:
     pairs = _pairs(arguments)
     table = False if arguments.no_table else arguments.table or True
     ranker = pairrank.train(
-        pairs.sources,
-        pairs.targets,
-        arguments.langs,
-        table=table,
-        vectors=arguments.vectors,
-        seed=arguments.seed,
+        pairs.sources, pairs.targets, arguments.langs, table=table, vectors=arguments.vectors, seed=arguments.seed
     )
     ranker.save(arguments.out)
     figures = ranker.validation
-    beside = (
-        f"; the default model has {figures['default_model_map']:.4f}"
-        if "default_model_map" in figures
-        else ""
-    )
+    beside = f"; the default model has {figures['default_model_map']:.4f}" if "default_model_map" in figures else ""
     print(f"Validation MAP {figures['map']:.4f} on {figures['queries']:,} held-out pairs{beside}")
     log.info("Saved the model to %s", arguments.out)
 
@@ -98,9 +89,7 @@ def align(arguments: Namespace) -> None:
     )
     print(json.dumps(report, indent=2))
     if report.get("converged") is False:
-        raise PairrankError(
-            f"VecMap did not converge; {arguments.out} holds its best try. Use a dictionary instead"
-        )
+        raise PairrankError(f"VecMap did not converge; {arguments.out} holds its best try. Use a dictionary instead")
 
 
 def _ranker(arguments: Namespace) -> "pairrank.Ranker":
@@ -108,9 +97,7 @@ def _ranker(arguments: Namespace) -> "pairrank.Ranker":
 
 
 def _pairs(arguments: Namespace) -> Pairs:
-    return read_pairs(
-        arguments.pairs, arguments.targets, parse_languages(arguments.langs), arguments.encoding
-    )
+    return read_pairs(arguments.pairs, arguments.targets, parse_languages(arguments.langs), arguments.encoding)
 
 
 def _ranking_rows(

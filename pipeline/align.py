@@ -18,14 +18,6 @@ def main(run: Run, pair: str) -> None:
     for method in METHODS:
         folder = run.path("alignments", pair, method)
         report = write_alignment(
-            sides,
-            languages,
-            method,
-            folder,
-            seeds,
-            test,
-            run.seed,
-            settings["vecmap_tries"],
-            settings["saved_words"],
+            sides, languages, method, folder, seeds, test, run.seed, settings["vecmap_tries"], settings["saved_words"]
         )
         log.info("%s, %s: word P@1 %.3f", pair, method, report["p_at_1"])

@@ -18,13 +18,8 @@ log = logging.getLogger(__name__)
 
 def main(run: Run, name: str) -> None:
     encoder = SentenceEncoder(run.params["encoders"][name], reference_precision())
-    peer, tests = (
-        encoder.name.rpartition("/")[2],
-        {pair: run.split(pair, "test") for pair in run.params["pairs"]},
-    )
-    speeds = speeds_by_precision(
-        encoder.name, [line for test in tests.values() for side in test for line in side]
-    )
+    peer, tests = (encoder.name.rpartition("/")[2], {pair: run.split(pair, "test") for pair in run.params["pairs"]})
+    speeds = speeds_by_precision(encoder.name, [line for test in tests.values() for side in test for line in side])
     systems, sources = {}, {}
     for pair, test in tests.items():
         log.info("Comparing with %s on %s", peer, pair)
@@ -36,9 +31,7 @@ def main(run: Run, name: str) -> None:
         systems[pair] = {
             "pairrank, no model": measure(default, test, peer_ranks),
             "pairrank, trained": sources[pair][WHAT_TRAIN_USES],
-            "The study's best, full features": measure(
-                Ranker.load(run.path("models", pair)), test, peer_ranks
-            ),
+            "The study's best, full features": measure(Ranker.load(run.path("models", pair)), test, peer_ranks),
             peer: {**ranking_metrics(peer_ranks), "sentences_a_second": max(speeds.values())},
         }
     comparison = {

@@ -20,7 +20,5 @@ def main(_: Run, data: str) -> None:
         sides = read_split(Path(data, "europarl", f"en-{language}"), split, ("en", language))
         sources, targets = distinct_pairs(zip(*sides, strict=True))
         corpora.append((sources[:_MOST_PAIRS], targets[:_MOST_PAIRS]))
-    table = fit_table(
-        Checkpoint.download(LABSE, LABSE_REVISION), LABSE, LABSE_REVISION, corpora, _TABLE_STEPS
-    )
+    table = fit_table(Checkpoint.download(LABSE, LABSE_REVISION), LABSE, LABSE_REVISION, corpora, _TABLE_STEPS)
     fit_default(table, corpora, _CLASSIFIER_STEPS).save(DEFAULT_MODEL)

@@ -20,9 +20,7 @@ def main(run: Run, pair: str) -> None:
     names = [name for name in valid["features"] if name.endswith("/final") or name in valid["best"].values()]
     classifiers = {name: _applicable(run, name, valid["settings"][name], featurizer) for name in names}
     sides = sentences_of(run, pair, "test", featurizer)
-    ranks = feature_ranks(
-        featurizer, sides, settings["queries"], featurizer.study.unsupervised_names, classifiers
-    )
+    ranks = feature_ranks(featurizer, sides, settings["queries"], featurizer.study.unsupervised_names, classifiers)
 
     best, (source, target) = valid["best"]["full"], parse_languages(pair)
     ranker = Ranker(

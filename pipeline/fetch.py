@@ -30,8 +30,7 @@ def main(run: Run, pair: str) -> None:
             value = [tagger and _pipeline(tagger) for tagger in value]
         elif name == "vectors":
             value = [
-                side and _vectors(side, folder / language)
-                for side, language in zip(value, languages, strict=True)
+                side and _vectors(side, folder / language) for side, language in zip(value, languages, strict=True)
             ]
         elif value not in (None, "text", "spelling"):
             value = _link(value, folder / "file")
@@ -44,14 +43,10 @@ def _settings(run: Run, pair: str, languages: Languages) -> dict[str, Any]:
         raise PairrankError("a pair needs two different languages")
     own = {name: value for name, value in (run.params["pairs"][pair] or {}).items() if value is not None}
     if unknown := sorted(own.keys() - _DEFAULTS.keys()):
-        raise PairrankError(
-            f"unknown setting '{unknown[0]}' in params.yaml: a pair has {', '.join(_DEFAULTS)}"
-        )
+        raise PairrankError(f"unknown setting '{unknown[0]}' in params.yaml: a pair has {', '.join(_DEFAULTS)}")
     for name in ("vectors", "taggers"):
         if name in own and not (isinstance(own[name], list) and len(own[name]) == 2):
-            raise PairrankError(
-                f"'{name}' in params.yaml must be a list of two: the source's and the target's"
-            )
+            raise PairrankError(f"'{name}' in params.yaml must be a list of two: the source's and the target's")
     if "corpus" in own:
         shared = {}
     elif run.params["data"]:
@@ -71,10 +66,7 @@ def _ready_files(data: Path, dataset: str, pair: str) -> dict[str, str]:
         name: data / "dictionaries" / f"{pair}.{split}.tsv"
         for name, split in (("dictionary", "train"), ("test_dictionary", "test"))
     }
-    return {
-        "corpus": str(corpus),
-        **{name: str(path) for name, path in dictionaries.items() if path.exists()},
-    }
+    return {"corpus": str(corpus), **{name: str(path) for name, path in dictionaries.items() if path.exists()}}
 
 
 def _corpus(value: Any, folder: Path, languages: Languages) -> dict[str, Any]:
@@ -88,9 +80,7 @@ def _corpus(value: Any, folder: Path, languages: Languages) -> dict[str, Any]:
         }
     names = value if isinstance(value, list) else [value]
     if len(names) not in (1, 2):
-        raise PairrankError(
-            "a corpus is one file of pairs, two line-aligned files, an archive or a folder of splits"
-        )
+        raise PairrankError("a corpus is one file of pairs, two line-aligned files, an archive or a folder of splits")
     if (splits := Path(names[0]).expanduser()).is_dir():
         for split in SPLITS:
             for path in split_files(splits, split, languages):
@@ -101,11 +91,7 @@ def _corpus(value: Any, folder: Path, languages: Languages) -> dict[str, Any]:
 
 
 def _vectors(name: str, folder: Path) -> str:
-    return (
-        f"spacy:{_pipeline(name.removeprefix('spacy:'))}"
-        if name.startswith("spacy:")
-        else _link(name, folder)
-    )
+    return f"spacy:{_pipeline(name.removeprefix('spacy:'))}" if name.startswith("spacy:") else _link(name, folder)
 
 
 def _pipeline(name: str) -> str:

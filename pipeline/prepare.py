@@ -27,11 +27,9 @@ def main(run: Run, pair: str) -> None:
             {split: read_split(Path(corpus["splits"]), split, languages) for split in SPLITS}, sizes
         )
     else:
-        first, second = [*corpus["files"], None][:2]
+        first, second = corpus["files"][0], next(iter(corpus["files"][1:]), None)
         whole = (
-            read_archive(Path(first), languages)
-            if is_archive(first)
-            else read_pairs(first, second, languages).sides
+            read_archive(Path(first), languages) if is_archive(first) else read_pairs(first, second, languages).sides
         )
         splits = cut_splits(distinct_pairs(zip(*whole, strict=True)), sizes, run.seed)
     for split, text in splits.items():
@@ -41,12 +39,10 @@ def main(run: Run, pair: str) -> None:
 
     seed_name, test_name = run.fetched(pair, "dictionary"), run.fetched(pair, "test_dictionary")
     if seed_name in ("text", "spelling"):
-        seeds = dictionary_from_text(*map(tokenize, splits["train"]))
+        seeds = dictionary_from_text(tokenize(splits["train"][0]), tokenize(splits["train"][1]))
     else:
         seeds = read_dictionary(seed_name, languages)
-    seeds, test = (
-        (seeds, read_dictionary(test_name, languages)) if test_name else hold_out_words(seeds, run.seed)
-    )
+    seeds, test = (seeds, read_dictionary(test_name, languages)) if test_name else hold_out_words(seeds, run.seed)
     write_json(run.path("dictionaries", pair, "seed.json"), None if seed_name == "spelling" else seeds)
     write_json(run.path("dictionaries", pair, "test.json"), test)
     origins = {"text": "learned from train", "spelling": "identical spellings"}

@@ -28,16 +28,9 @@ def main(run: Run, trained_on: str) -> None:
             for count, maps in steps
         ]
         _write_csv(plots / f"selection_{feature_set}.csv", ["features", *curves], rows)
-    shown = {
-        pair: {name: own["metrics"][name] for name in report.main_rankers()}
-        for pair, own in report.test.items()
-    }
+    shown = {pair: {name: own["metrics"][name] for name in report.main_rankers()} for pair, own in report.test.items()}
     plot_map_by_language(shown, plots / "map_by_language.png")
-    maps = [
-        [f"{pair}: {title(name)}", metrics["map"]]
-        for pair, own in shown.items()
-        for name, metrics in own.items()
-    ]
+    maps = [[f"{pair}: {title(name)}", metrics["map"]] for pair, own in shown.items() for name, metrics in own.items()]
     _write_csv(plots / "map_by_language.csv", ["ranker", "map"], maps)
 
 
@@ -52,10 +45,7 @@ def gather(run: Run, trained_on: str) -> StudyReport:
             | {"dictionary": read_json(run.path("dictionaries", pair, "about.json"))}
             for pair in pairs
         },
-        {
-            pair: {method: read_report(run.path("alignments", pair, method)) for method in METHODS}
-            for pair in pairs
-        },
+        {pair: {method: read_report(run.path("alignments", pair, method)) for method in METHODS} for pair in pairs},
         {kind: read_json(run.path("selections", f"{kind}.json")) for kind in run.params["classifiers"]},
         read_json(run.path("results", "valid.json")),
         {pair: read_json(run.path("results", f"{pair}.json")) for pair in pairs},

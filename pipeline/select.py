@@ -19,6 +19,4 @@ def _select(run: Run, kind: str, feature_set: str) -> list[tuple[str, float]]:
     (train, names), (valid, _) = (lists_of(run, feature_set, split) for split in ("train", "valid"))
     classifier, settings = run.params["classifiers"][kind], run.params["select"]
     trial = Trial(kind, train, valid, names, run.seed).sampled(settings["lists"])
-    return forward_selection(
-        trial, classifier["settings"] | classifier["selection"], settings["most_features"]
-    )
+    return forward_selection(trial, classifier["settings"] | classifier["selection"], settings["most_features"])

@@ -8,9 +8,7 @@ from pairrank.pipeline.run import Run
 def main(run: Run, _: str) -> None:
     report = gather(run, run.params["train_on"])
     example = report.test[report.trained_on]["example"]
-    print(
-        f"\n{report.test_table()}\n\n* is the best on valid. The whole report is {run.report_path('README.md')}.\n"
-    )
+    print(f"\n{report.test_table()}\n\n* is the best on valid. The whole report is {run.report_path('README.md')}.\n")
     print(f"Example, ranked by {title(report.valid['best']['full'])}: {example['query']}")
     for place, (score, candidate) in enumerate(example["matches"], 1):
         print(f"  {place}. {score:.3f}  {candidate}")

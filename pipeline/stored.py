@@ -19,9 +19,7 @@ def featurizer_of(run: Run, pair: str) -> Featurizer:
 
 
 def sentences_of(run: Run, pair: str, split: str, featurizer: Featurizer) -> list[Sentences]:
-    tags = [
-        Tagged.load(run.path("tags", pair, f"{split}.{language}.npz")) for language in parse_languages(pair)
-    ]
+    tags = [Tagged.load(run.path("tags", pair, f"{split}.{language}.npz")) for language in parse_languages(pair)]
     return [featurizer.prepare(texts, side, tags[side]) for side, texts in enumerate(run.split(pair, split))]
 
 

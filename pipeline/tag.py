@@ -18,6 +18,4 @@ def _tag_side(run: Run, pair: str, side: int) -> None:
     log_to_stderr()  # this is a process of its own
     language, tagger = parse_languages(pair)[side], run.fetched(pair, "taggers")[side]
     for split in SPLITS:
-        tag(run.split(pair, split)[side], language, tagger).save(
-            run.folder("tags", pair) / f"{split}.{language}.npz"
-        )
+        tag(run.split(pair, split)[side], language, tagger).save(run.folder("tags", pair) / f"{split}.{language}.npz")

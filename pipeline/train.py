@@ -1,4 +1,4 @@
-"""Fit one kind of classifier on all training lists: with all features, with the selected ones, and after grid search."""
+"""Fit one kind of classifier on all training lists: with all features, the selected ones, and after grid search."""
 
 from joblib import Parallel, delayed
 

@@ -11,8 +11,7 @@ def main(run: Run, pair: str) -> None:
     assert featurizer.study
     kinds = run.params["classifiers"]
     names = {
-        group: [f"{kind}/{group}/{variant}" for kind in kinds for variant in VARIANTS[::-1]]
-        for group in FEATURE_SETS
+        group: [f"{kind}/{group}/{variant}" for kind in kinds for variant in VARIANTS[::-1]] for group in FEATURE_SETS
     }
     classifiers = {name: classifier_of(run, name) for group in names.values() for name in group}
     sides = sentences_of(run, pair, "valid", featurizer)

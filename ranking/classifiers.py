@@ -80,12 +80,7 @@ def _hidden_layer(rows: np.ndarray, weights: np.ndarray, biases: np.ndarray) -> 
         # Four inputs to a pass, to spare loads and stores of `out`.
         for first in range(0, inputs - 3, 4):
             a, b, c, d = values[first], values[first + 1], values[first + 2], values[first + 3]
-            for_a, for_b, for_c, for_d = (
-                weights[first],
-                weights[first + 1],
-                weights[first + 2],
-                weights[first + 3],
-            )
+            for_a, for_b, for_c, for_d = (weights[first], weights[first + 1], weights[first + 2], weights[first + 3])
             for unit in range(width):
                 out[unit] += (a * for_a[unit] + b * for_b[unit]) + (c * for_c[unit] + d * for_d[unit])
         for rest in range(inputs - inputs % 4, inputs):

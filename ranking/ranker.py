@@ -93,10 +93,7 @@ class Ranker:
     def rank(self, queries: Iterable[str], candidates: Iterable[str], top: int = 10) -> list[list[Match]]:
         """For each query its `top` best candidates. Equal ones keep their order, and blank ones are left out."""
         _check_top(top)
-        queries, candidates = (
-            checked_sentences(queries, "queries"),
-            checked_sentences(candidates, "candidates"),
-        )
+        queries, candidates = (checked_sentences(queries, "queries"), checked_sentences(candidates, "candidates"))
         lines_of: dict[str, list[int]] = {}
         for line, candidate in enumerate(candidates):
             lines_of.setdefault(candidate, []).append(line)
@@ -109,10 +106,7 @@ class Ranker:
                 for line in lines[candidate][:top]
             ][:top]
             for row, scores, found in zip(
-                chosen.tolist(),
-                probability(log_odds).tolist(),
-                np.isfinite(log_odds).sum(axis=1),
-                strict=True,
+                chosen.tolist(), probability(log_odds).tolist(), np.isfinite(log_odds).sum(axis=1), strict=True
             )
         ]
 
@@ -122,9 +116,7 @@ class Ranker:
         """Rank each source's own candidates, all of them unless `top` is given, by `score`."""
         _check_top(top)
         sources = checked_sentences(sources, "sources")
-        own_lists = [
-            checked_sentences(own, f"candidates of source {number}") for number, own in enumerate(lists, 1)
-        ]
+        own_lists = [checked_sentences(own, f"candidates of source {number}") for number, own in enumerate(lists, 1)]
         if len(sources) != len(own_lists):
             raise PairrankError(f"unequal counts: {len(sources):,} sources and {len(own_lists):,} lists")
         repeated = [source for source, own in zip(sources, own_lists, strict=True) for _ in own]
@@ -138,9 +130,7 @@ class Ranker:
             for start, end in pairwise(accumulate(map(len, own_lists), initial=0))
         ]
 
-    def search(
-        self, queries: Sequence[str], candidates: Sequence[str], top: int
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def search(self, queries: Sequence[str], candidates: Sequence[str], top: int) -> tuple[np.ndarray, np.ndarray]:
         """`rank` as arrays, for distinct candidates: places and log-odds, with -inf where a side is blank."""
         query_set, candidate_set = self._prepare(queries, candidates)
         pool = Pool(query_set, candidate_set)
@@ -153,9 +143,7 @@ class Ranker:
         def search_block(block: slice) -> None:
             shortlist = pool.shortlist(block, size)
             asking = np.repeat(np.arange(block.start, block.stop), size)
-            odds = self._log_odds(query_set, candidate_set, asking, shortlist.ravel()).reshape(
-                shortlist.shape
-            )
+            odds = self._log_odds(query_set, candidate_set, asking, shortlist.ravel()).reshape(shortlist.shape)
             order = np.arange(len(odds))[:, None], np.lexsort((shortlist, -odds))[:, :top]
             chosen[block], log_odds[block] = shortlist[order], odds[order]
 

@@ -46,11 +46,7 @@ def check_destination(folder: Path) -> None:
 
 def save(model: object, folder: Path) -> None:
     with replacing_folder(folder, _own_files) as draft:
-        manifest = {
-            "format": "pairrank",
-            "format_version": FORMAT_VERSION,
-            "model": _write(model, "", draft, {}),
-        }
+        manifest = {"format": "pairrank", "format_version": FORMAT_VERSION, "model": _write(model, "", draft, {})}
         (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
 
 

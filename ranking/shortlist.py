@@ -90,9 +90,7 @@ def _sentence_totals(
 
 
 @kernel
-def _matches_in_pool(
-    links: tuple[np.ndarray, ...], postings: tuple[np.ndarray, ...], size: int
-) -> np.ndarray:
+def _matches_in_pool(links: tuple[np.ndarray, ...], postings: tuple[np.ndarray, ...], size: int) -> np.ndarray:
     """For each query word, its best match in each candidate, squared and summed."""
     link_starts, linked_words, levels = links
     posting_starts, holders = postings
@@ -101,9 +99,7 @@ def _matches_in_pool(
     for word in range(len(matches)):
         for link in range(link_starts[word], link_starts[word + 1]):
             first_time = 0
-            for candidate in holders[
-                posting_starts[linked_words[link]] : posting_starts[linked_words[link] + 1]
-            ]:
+            for candidate in holders[posting_starts[linked_words[link]] : posting_starts[linked_words[link] + 1]]:
                 first_time += seen_by[candidate] != word
                 seen_by[candidate] = word
             matches[word] += first_time * (levels[link] / FULL) ** 2
@@ -139,10 +135,9 @@ def _best_candidates(
                 if other_weights[other] == 0:
                     continue
                 gain = weights[word] * np.float32(level / FULL)
-                other_gain = other_weights[other] * np.float32(
-                    max(np.int64(level) - np.int64(reached[other]), 0) / FULL
-                )
-                reached[other] = max(reached[other], level)
+                highest = max(reached[other], level)
+                other_gain = other_weights[other] * np.float32((highest - reached[other]) / FULL)
+                reached[other] = highest
                 for candidate in holders[posting_starts[other] : posting_starts[other + 1]]:
                     # Links come strongest first, so the first to reach a candidate is this word's best there.
                     forward[candidate] += gain * np.float32(seen_by[candidate] != token)

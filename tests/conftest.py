@@ -78,9 +78,7 @@ def server():
             body = local.files[self.path]
             self.send_response(200)
             self.send_header("Content-Length", str(len(body)))
-            self.send_header(
-                "Content-Type", "text/html" if body.startswith(b"<html") else "application/octet-stream"
-            )
+            self.send_header("Content-Type", "text/html" if body.startswith(b"<html") else "application/octet-stream")
             self.end_headers()
             self.wfile.write(body[: len(body) // 2] if self.path in local.cut else body)
             local.cut.discard(self.path)

@@ -11,9 +11,7 @@ def _words(consonants, seed):
     random = np.random.default_rng(seed)
     words = {}
     while len(words) < WORD_COUNT:
-        words["".join(random.choice(list(consonants)) + random.choice(list("aeiou")) for _ in range(3))] = (
-            None
-        )
+        words["".join(random.choice(list(consonants)) + random.choice(list("aeiou")) for _ in range(3))] = None
     return list(words)
 
 
@@ -49,10 +47,7 @@ def write_checkpoint(folder, noise=0.3):
     """A token table in LaBSE's layout."""
     letters = [*"abcdefghijklmnopqrstuvwxyz0123456789."]
     others = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
-    rows = [
-        np.random.default_rng(4).standard_normal((len(others), WIDTH)),
-        *twin_spaces(noise, rotated=False),
-    ]
+    rows = [np.random.default_rng(4).standard_normal((len(others), WIDTH)), *twin_spaces(noise, rotated=False)]
     folder.mkdir(parents=True)
     write(folder / "vocab.txt", [*others, *SOURCE_WORDS, *TARGET_WORDS])
     table = np.concatenate(rows, dtype=np.float32)
@@ -61,9 +56,7 @@ def write_checkpoint(folder, noise=0.3):
 
 
 def write_vectors(path, words, matrix):
-    rows = [
-        " ".join([word, *(f"{value:.6f}" for value in row)]) for word, row in zip(words, matrix, strict=True)
-    ]
+    rows = [" ".join([word, *(f"{value:.6f}" for value in row)]) for word, row in zip(words, matrix, strict=True)]
     return write(path, [f"{len(words)} {matrix.shape[1]}", *rows])
 
 

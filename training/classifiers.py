@@ -36,12 +36,7 @@ def fit_classifier(
 
 
 def _naive_bayes(
-    rows: np.ndarray,
-    labels: np.ndarray,
-    features: tuple[str, ...],
-    settings: Settings,
-    seed: int,
-    shift: float,
+    rows: np.ndarray, labels: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int, shift: float
 ) -> Classifier:
     scaled, mean, spread = _standardised(rows)
     model = GaussianNB(**settings).fit(scaled, labels)
@@ -54,12 +49,7 @@ def _naive_bayes(
 
 
 def _logistic_regression(
-    rows: np.ndarray,
-    labels: np.ndarray,
-    features: tuple[str, ...],
-    settings: Settings,
-    seed: int,
-    shift: float,
+    rows: np.ndarray, labels: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int, shift: float
 ) -> Classifier:
     scaled, mean, spread = _standardised(rows)
     model = LogisticRegression(**settings).fit(scaled, labels)
@@ -67,12 +57,7 @@ def _logistic_regression(
 
 
 def _mlp(
-    rows: np.ndarray,
-    labels: np.ndarray,
-    features: tuple[str, ...],
-    settings: Settings,
-    seed: int,
-    shift: float,
+    rows: np.ndarray, labels: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int, shift: float
 ) -> Classifier:
     scaled, mean, spread = _standardised(rows)
     # Batches grow with the data, so that a subsample and the whole take a like number of steps.
@@ -82,12 +67,7 @@ def _mlp(
 
 
 def _xgboost(
-    rows: np.ndarray,
-    labels: np.ndarray,
-    features: tuple[str, ...],
-    settings: Settings,
-    seed: int,
-    shift: float,
+    rows: np.ndarray, labels: np.ndarray, features: tuple[str, ...], settings: Settings, seed: int, shift: float
 ) -> Classifier:
     model = XGBClassifier(random_state=seed, n_jobs=1, **settings).fit(rows, labels)
     return Trees(features, bytes(model.get_booster().save_raw("ubj")), shift)
@@ -112,8 +92,7 @@ def _network(
     weights = [weights[0] / spread[:, None], *weights[1:]]
     biases[-1] = biases[-1] + shift
     return Network(
-        features,
-        *(tuple(np.ascontiguousarray(part, np.float32) for part in parts) for parts in (weights, biases)),
+        features, *(tuple(np.ascontiguousarray(part, np.float32) for part in parts) for parts in (weights, biases))
     )
 
 

@@ -36,12 +36,7 @@ _DISTORTIONS: tuple[dict[str, float], ...] = (
 
 
 def fit_table(
-    checkpoint: Checkpoint,
-    repository: str,
-    revision: str,
-    corpora: Sequence[Corpus],
-    steps: int,
-    seed: int = 0,
+    checkpoint: Checkpoint, repository: str, revision: str, corpora: Sequence[Corpus], steps: int, seed: int = 0
 ) -> TokenTable:
     log.info("Fitting the table's projection")
     first = fit_token_table(checkpoint, repository, revision, corpora)

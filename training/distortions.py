@@ -9,11 +9,7 @@ from collections.abc import Sequence
 
 
 def distort(
-    sentences: Sequence[str],
-    seed: int,
-    reordered: float = 0,
-    short_words_lost: float = 0,
-    words_garbled: float = 0,
+    sentences: Sequence[str], seed: int, reordered: float = 0, short_words_lost: float = 0, words_garbled: float = 0
 ) -> list[str]:
     """Each argument is a share: of sentences with their phrases reversed, or of words lost or made unknown."""
     random = python_random.Random(seed)
@@ -21,9 +17,7 @@ def distort(
     def distorted(sentence: str) -> str:
         body = sentence.rstrip(".?!")
         words = [
-            word[::-1].lower()
-            if word.isalpha() and len(word) > 4 and random.random() < words_garbled
-            else word
+            word[::-1].lower() if word.isalpha() and len(word) > 4 and random.random() < words_garbled else word
             for word in body.split()
             if not (word.isalpha() and len(word) <= 3 and random.random() < short_words_lost)
         ]

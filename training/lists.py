@@ -27,14 +27,14 @@ def training_lists(
     plain = featurizer.prepare(queries, int(backwards)), featurizer.prepare(candidates, int(not backwards))
     pool = Pool(*plain)
     offsets = random.integers(1, len(queries), (len(queries), _RANDOM_RIVALS))
-    order = slice(None, None, -1 if backwards else 1)
 
     def describe(block: slice) -> np.ndarray:
         close = true_first(pool.shortlist(block, SHORTLIST), block.start)
         listed = np.hstack([close, (close[:, :1] + offsets[close[:, 0]]) % len(queries)])
         sides = plain if block.start // _BLOCK % 3 == 0 else (pool.queries, pool.candidates)
         indexes = np.repeat(listed[:, 0], listed.shape[1]), listed.ravel()
-        return featurizer.rows(*sides[order], *indexes[order]).reshape(*listed.shape, len(featurizer.names))
+        rows = featurizer.rows(sides[backwards], sides[not backwards], indexes[backwards], indexes[not backwards])
+        return rows.reshape(*listed.shape, len(featurizer.names))
 
     return np.concatenate(in_parallel(describe, spans(len(queries), _BLOCK)))
 

@@ -11,28 +11,25 @@ from pairrank.features.sentences import Sentences
 from pairrank.ranking.shortlist import Pool
 
 
-def study_lists(source: Sentences, target: Sentences, wrong: int, drawn: int, seed: int) -> np.ndarray:
-    """For each source: its own target, then the `wrong` closest by TF-IDF cosine of `drawn` random others."""
+def study_lists(source: Sentences, target: Sentences, close: int, far: int, drawn: int, seed: int) -> np.ndarray:
+    """For each source: its own target, the `close` closest by TF-IDF cosine of `drawn` random others, and `far` more.
+
+    The study took only close ones. A flexible classifier then learns that a low cosine means a true pair.
+    """
     assert source.study and target.study  # noqa: PT018
     count = len(source)
     drawn = min(drawn, count - 1)
     random = np.random.default_rng(seed)
     true = np.arange(count)[:, None]
-    others = (
-        true + 1 + np.array([random.choice(count - 1, drawn, replace=False) for _ in range(count)])
-    ) % count
+    others = (true + 1 + np.array([random.choice(count - 1, drawn, replace=False) for _ in range(count)])) % count
     vectors, target_vectors = source.study.embedded.tfidf[0], target.study.embedded.tfidf[0]
-    cosines = vectors.compare(target_vectors, np.repeat(true, drawn), others.ravel())[:, 0].reshape(
-        others.shape
-    )
-    return np.hstack(
-        [true, np.take_along_axis(others, np.argsort(-cosines, kind="stable")[:, :wrong], axis=1)]
-    )
+    cosines = vectors.compare(target_vectors, np.repeat(true, drawn), others.ravel())[:, 0].reshape(others.shape)
+    order = np.argsort(-cosines, kind="stable")
+    picked = np.hstack([order[:, :close], random.permuted(order[:, close:], axis=1)[:, :far]])
+    return np.hstack([true, np.take_along_axis(others, picked, axis=1)])
 
 
-def hard_lists(
-    featurizer: Featurizer, source: Sentences, target: Sentences, queries: int, size: int
-) -> np.ndarray:
+def hard_lists(featurizer: Featurizer, source: Sentences, target: Sentences, queries: int, size: int) -> np.ndarray:
     """For the first `queries`: the own target, then the rivals that any decent ranker would put near it.
 
     Rivals picked by one feature would bias selection against that feature, so all the unsupervised rankers
@@ -51,20 +48,14 @@ def hard_lists(
         np.put_along_axis(votes, np.arange(block.start, block.stop)[:, None], np.inf, axis=1)
         return np.argsort(-votes, kind="stable")[:, :size]
 
-    return np.concatenate(
-        in_parallel(hardest, spans(min(queries, len(source)), 2), "finding hard candidates")
-    )
+    return np.concatenate(in_parallel(hardest, spans(min(queries, len(source)), 2), "finding hard candidates"))
 
 
-def list_features(
-    featurizer: Featurizer, source: Sentences, target: Sentences, lists: np.ndarray
-) -> np.ndarray:
+def list_features(featurizer: Featurizer, source: Sentences, target: Sentences, lists: np.ndarray) -> np.ndarray:
     """Queries by listed candidates by features."""
 
     def describe(block: slice) -> np.ndarray:
-        rows = featurizer.rows(
-            source, target, np.repeat(lists[block, 0], lists.shape[1]), lists[block].ravel()
-        )
+        rows = featurizer.rows(source, target, np.repeat(lists[block, 0], lists.shape[1]), lists[block].ravel())
         return rows.reshape(*lists[block].shape, -1)
 
     return np.concatenate(in_parallel(describe, spans(len(lists), 200), "describing pairs"))

@@ -30,10 +30,7 @@ def fit_network(
         rate, parameters = _RATE, _random_parameters(len(features), random)
     else:
         rate, parameters = _RATE / 2, _parameters_of(start, features, mean, spread)
-    momenta, squares = (
-        [np.zeros_like(part) for part in parameters],
-        [np.zeros_like(part) for part in parameters],
-    )
+    momenta, squares = ([np.zeros_like(part) for part in parameters], [np.zeros_like(part) for part in parameters])
     with threadpool_limits(1):  # so that the fit is the same on any number of cores
         for step in range(1, steps + 1):
             batch = (lists[random.integers(len(lists), size=_LISTS_A_STEP)] - mean) / spread
@@ -46,9 +43,7 @@ def fit_network(
                 part -= size * (momentum / (np.sqrt(square) + 1e-8) + _WEIGHT_DECAY * part)
     first, first_bias, second, second_bias = parameters
     return Network(
-        features,
-        (first / spread[:, None], second[:, None]),
-        (first_bias - (mean / spread) @ first, second_bias),
+        features, (first / spread[:, None], second[:, None]), (first_bias - (mean / spread) @ first, second_bias)
     )
 
 
@@ -82,15 +77,8 @@ def _random_parameters(inputs: int, random: np.random.Generator) -> list[np.ndar
     ]
 
 
-def _parameters_of(
-    start: Network, features: tuple[str, ...], mean: np.ndarray, spread: np.ndarray
-) -> list[np.ndarray]:
+def _parameters_of(start: Network, features: tuple[str, ...], mean: np.ndarray, spread: np.ndarray) -> list[np.ndarray]:
     """The same function as `start`, over standardised `features`."""
     first = np.zeros((len(features), start.weights[0].shape[1]), np.float32)
     first[[features.index(name) for name in start.features]] = start.weights[0]
-    return [
-        first * spread[:, None],
-        start.biases[0] + mean @ first,
-        start.weights[1].flatten(),
-        start.biases[1].copy(),
-    ]
+    return [first * spread[:, None], start.biases[0] + mean @ first, start.weights[1].flatten(), start.biases[1].copy()]

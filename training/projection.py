@@ -45,15 +45,11 @@ def fit_token_table(
     projection = (directions * np.sqrt(agreement.clip(0)))[:, ::-1][:, :width]
     # Function words all point one way, so that any matches any other. Even out what running text shares.
     projected = rows @ projection
-    projected *= np.sqrt(np.mean(shares, axis=0)[needed, None]) / np.linalg.norm(
-        projected, axis=1, keepdims=True
-    )
+    projected *= np.sqrt(np.mean(shares, axis=0)[needed, None]) / np.linalg.norm(projected, axis=1, keepdims=True)
     variances, axes = np.linalg.eigh(projected.T @ projected)
     projection = projection @ (axes * (variances / variances.mean()) ** -_WHITENING)
     projection /= np.linalg.norm(rows @ projection, axis=1).mean()
-    probe = _fit_rarity_probe(
-        probe_inputs(rows, needed, checkpoint.vocabulary), np.max(shares, axis=0)[needed]
-    )
+    probe = _fit_rarity_probe(probe_inputs(rows, needed, checkpoint.vocabulary), np.max(shares, axis=0)[needed])
     return TokenTable(
         repository,
         revision,
@@ -71,9 +67,7 @@ def _sentences_by_pieces(texts: Sequence[str], pieces: Pieces, size: int) -> spa
     starts, rows, _ = pieces.split(tokens.words)
     words = sparse.csr_array((np.ones(len(rows), np.float32), rows, starts), (len(tokens.words), size))
     ones = np.ones(len(tokens.ids), np.float32)
-    return (
-        sparse.csr_array((ones, tokens.ids, tokens.starts), (len(tokens), len(tokens.words))) @ words
-    ).sign()
+    return (sparse.csr_array((ones, tokens.ids, tokens.starts), (len(tokens), len(tokens.words))) @ words).sign()
 
 
 def _translated_pieces(source: sparse.csr_array, target: sparse.csr_array) -> np.ndarray:
@@ -95,6 +89,4 @@ def _fit_rarity_probe(inputs: np.ndarray, shares: np.ndarray) -> np.ndarray:
     inputs, shares = inputs[seen], shares[seen]
     weighted = inputs * (np.sqrt(shares) / np.sqrt(shares).mean())[:, None]
     ridge = 10 * np.eye(inputs.shape[1])
-    return np.asarray(
-        np.linalg.solve(weighted.T @ inputs + ridge, weighted.T @ np.minimum(-np.log(shares), RAREST))
-    )
+    return np.asarray(np.linalg.solve(weighted.T @ inputs + ridge, weighted.T @ np.minimum(-np.log(shares), RAREST)))

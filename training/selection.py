@@ -45,9 +45,7 @@ class Trial:
 
 
 def list_map(scores: np.ndarray) -> float:
-    return mean_average_precision(
-        true_ranks(scores, np.broadcast_to(np.arange(scores.shape[1]) == 0, scores.shape))
-    )
+    return mean_average_precision(true_ranks(scores, np.broadcast_to(np.arange(scores.shape[1]) == 0, scores.shape)))
 
 
 def forward_selection(trial: Trial, settings: Settings, most: int) -> list[tuple[str, float]]:
@@ -67,8 +65,7 @@ def forward_selection(trial: Trial, settings: Settings, most: int) -> list[tuple
     while contenders and len(curve) < min(most, kept + _PATIENCE):
         chosen = [name for name, _ in curve]
         maps = {
-            name: trial.map_of([*chosen, name], settings)
-            for name in progress(contenders, f"feature {len(curve) + 1}")
+            name: trial.map_of([*chosen, name], settings) for name in progress(contenders, f"feature {len(curve) + 1}")
         }
         best, *others = sorted(maps, key=maps.__getitem__, reverse=True)
         curve.append((best, maps[best]))

@@ -22,13 +22,14 @@ from pairrank.evaluation.retrieval import ranker_ranks
 from pairrank.features.featurizer import Featurizer
 from pairrank.ranking.classifiers import Network
 from pairrank.ranking.ranker import Ranker
-from pairrank.training.lists import SHORTLIST, training_lists
+from pairrank.training.lists import training_lists
 from pairrank.training.network import fit_network
 from pairrank.training.word_alignment import fit_lexicon
 
 log = logging.getLogger(__name__)
 
 FEWEST_PAIRS = 200
+_SHORTLIST = 32
 _FOLDS = 5
 _LARGEST_FOLD = 5000
 # Neighbouring sentences share names and topics. Folds take runs of them, so the lexicon's gain is not overrated.
@@ -52,9 +53,7 @@ def train(
     languages = parse_languages(langs)
     corpus = distinct_pairs(zip(*checked_pairs(sources, targets), strict=True))
     if len(corpus[0]) < FEWEST_PAIRS:
-        raise PairrankError(
-            f"{len(corpus[0])} distinct pairs are too few to train on: {FEWEST_PAIRS} is the least"
-        )
+        raise PairrankError(f"{len(corpus[0])} distinct pairs are too few to train on: {FEWEST_PAIRS} is the least")
     if table and not TABLE_LANGUAGES.issuperset(languages):
         log.info("The token table lacks a language of %s, so the model does without it", languages)
         table = False
@@ -81,41 +80,31 @@ def fit_ranker(
 
     def featurizer_without(held_out: np.ndarray) -> Featurizer:
         seen = [side.take(np.setdiff1d(np.arange(len(side)), held_out)) for side in tokens]
-        learned = [fit_lexicon(*seen)] if learns_lexicon else []
+        learned = [fit_lexicon(seen[0], seen[1])] if learns_lexicon else []
         return Featurizer((*fixed, *learned), table or WordCounts.of(seen))
 
     folds = _folds(len(corpus[0]), seed)
     *partial, whole = in_parallel(featurizer_without, [*folds, np.empty(0, int)], "learning the lexicon")
     random = np.random.default_rng(seed)
-    lists = np.concatenate(
-        [
-            training_lists(
-                partial[number], *take(corpus, fold)[:: -1 if number % 2 else 1], random, number % 2 == 1
-            )
-            for number, fold in enumerate(progress(folds[:-1], "finding close wrong pairs"))
-        ]
-    )
+
+    def lists_of(fold: int) -> np.ndarray:
+        sides, backwards = take(corpus, folds[fold]), fold % 2 == 1
+        return training_lists(partial[fold], sides[backwards], sides[not backwards], random, backwards)
+
+    lists = np.concatenate([lists_of(fold) for fold in progress(range(_FOLDS - 1), "finding close wrong pairs")])
     start = None
-    if (
-        default
-        and isinstance(default.classifier, Network)
-        and {*default.classifier.features} <= {*whole.names}
-    ):
+    if default and isinstance(default.classifier, Network) and {*default.classifier.features} <= {*whole.names}:
         start = default.classifier
-    steps = int(np.clip(len(lists) // 8, 60 if start else 300, 2000))
-    ranker = Ranker(whole, fit_network(lists, whole.names, steps, seed, start), languages, SHORTLIST, True)
+    steps = int(np.clip(len(lists) // 20, 60 if start else 300, 2000))
+    ranker = Ranker(whole, fit_network(lists, whole.names, steps, seed, start), languages, _SHORTLIST, True)
     held_out = take(corpus, folds[-1])
     validation = ranking_metrics(ranker_ranks(replace(ranker, featurizer=partial[-1]), *held_out))
     if default:
         validation["default_model_map"] = ranking_metrics(ranker_ranks(default, *held_out))["map"]
-    return replace(
-        ranker, validation={**validation, "queries": len(held_out[0]), "training_pairs": len(corpus[0])}
-    )
+    return replace(ranker, validation={**validation, "queries": len(held_out[0]), "training_pairs": len(corpus[0])})
 
 
 def _folds(count: int, seed: int) -> list[np.ndarray]:
     runs = np.array_split(np.arange(count), _FOLDS * max(count // (_FOLDS * _LONGEST_RUN), 4))
     order = np.random.default_rng(seed).permutation(len(runs))
-    return [
-        np.concatenate([runs[run] for run in order[fold::_FOLDS]])[:_LARGEST_FOLD] for fold in range(_FOLDS)
-    ]
+    return [np.concatenate([runs[run] for run in order[fold::_FOLDS]])[:_LARGEST_FOLD] for fold in range(_FOLDS)]

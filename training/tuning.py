@@ -47,20 +47,12 @@ def tune_token_table(
         pool = Pool(featurizer.prepare(queries, 0), featurizer.prepare(candidates, 1))
         listed = true_first(pool.shortlist(slice(0, len(queries)), 8), 0)[:, :_LIST_SIZE]
         lists.append(listed[pool.queries.tokens.lengths[listed[:, 0]] <= _LONGEST_QUERY])
-        sides.append(
-            [_Side(side, *table.pieces.split(side.tokens.words)) for side in (pool.queries, pool.candidates)]
-        )
+        sides.append([_Side(side, *table.pieces.split(side.tokens.words)) for side in (pool.queries, pool.candidates)])
     needed = np.unique(np.concatenate([side.piece_rows for both in sides for side in both]))
-    sides = [
-        [replace(side, piece_rows=np.searchsorted(needed, side.piece_rows)) for side in both]
-        for both in sides
-    ]
+    sides = [[replace(side, piece_rows=np.searchsorted(needed, side.piece_rows)) for side in both] for both in sides]
     rows = torch.from_numpy(checkpoint.chosen_rows(needed) - table.centre)
     start, units = torch.tensor(table.projection, dtype=torch.float32), torch.tensor(_TRAIT_UNITS)
-    change, probes = (
-        torch.zeros_like(start, requires_grad=True),
-        torch.zeros(len(start), 3, requires_grad=True),
-    )
+    change, probes = (torch.zeros_like(start, requires_grad=True), torch.zeros(len(start), 3, requires_grad=True))
     optimiser = torch.optim.AdamW(
         [{"params": [change], "lr": 5e-4}, {"params": [probes], "lr": 5e-3}], weight_decay=0.05
     )
@@ -96,9 +88,7 @@ def _encode(torch: Any, side: _Side, chosen: np.ndarray, rows: Any, maps: Any) -
     pieces = np.repeat(side.piece_starts[words] - piece_counts.cumsum() + piece_counts, piece_counts)
     pieces += np.arange(len(pieces))
     mapped = rows[side.piece_rows[pieces]] @ maps
-    shares = (
-        torch.tensor(np.sqrt(side.piece_lengths[pieces]), dtype=torch.float32)[:, None] * mapped[:, :1].exp()
-    )
+    shares = torch.tensor(np.sqrt(side.piece_lengths[pieces]), dtype=torch.float32)[:, None] * mapped[:, :1].exp()
     owners = torch.from_numpy(np.repeat(np.arange(len(words)), piece_counts))
     sums = torch.zeros(len(words), maps.shape[1]).index_add(
         0, owners, torch.cat([shares, shares * mapped[:, 1:]], dim=1)
@@ -106,9 +96,7 @@ def _encode(torch: Any, side: _Side, chosen: np.ndarray, rows: Any, maps: Any) -
     traits = sums[:, 1:3] / (sums[:, :1] + 1e-6)
     discounts = torch.tensor(SPLIT_WORD_DISCOUNT * np.log(np.maximum(piece_counts, 1)), dtype=torch.float32)
     weights = torch.from_numpy(side.sentences.rarities[words]) * traits[:, 1].exp()
-    lengths = np.log(
-        ((tokens.words.roman_lengths[ids] + 1) * present).sum(axis=1) * tokens.lengths[chosen] / counts
-    )
+    lengths = np.log(((tokens.words.roman_lengths[ids] + 1) * present).sum(axis=1) * tokens.lengths[chosen] / counts)
     places, present = torch.from_numpy(places.reshape(ids.shape)), torch.from_numpy(present)
     vectors = torch.nn.functional.embedding(places, torch.nn.functional.normalize(sums[:, 3:], dim=1))
     floors = (traits[:, 0] - discounts)[places] + 10 * ~present
@@ -127,9 +115,7 @@ def _soft_match(queries: tuple[Any, ...], candidates: tuple[Any, ...], table: To
         return linear * (2 - linear)
 
     other_weights = other_weights.reshape(lists, _LIST_SIZE, -1)
-    forward = (level(cosines.max(dim=3).values) * weights[:, :, None]).sum(dim=1) / weights.sum(
-        dim=1, keepdim=True
-    )
+    forward = (level(cosines.max(dim=3).values) * weights[:, :, None]).sum(dim=1) / weights.sum(dim=1, keepdim=True)
     backward = (level(cosines.max(dim=1).values) * other_weights).sum(dim=2) / other_weights.sum(dim=2)
     ratio = lengths[:, None] - other_lengths.reshape(lists, _LIST_SIZE)
     return 2 * forward * backward / (forward + backward + 1e-6) / (1 + ratio * ratio)

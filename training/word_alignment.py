@@ -21,9 +21,7 @@ _WEAKEST = 0.08
 
 def fit_lexicon(source: Tokens, target: Tokens, stem_lengths: Sequence[int] = STEM_LENGTHS) -> Lexicon:
     keys = [np.array([stems_of(side.words, length) for length in stem_lengths]) for side in (source, target)]
-    (source_stems, source_ids), (target_stems, target_ids) = (
-        np.unique(side, return_inverse=True) for side in keys
-    )
+    (source_stems, source_ids), (target_stems, target_ids) = (np.unique(side, return_inverse=True) for side in keys)
 
     def at_length(place: int) -> sparse.csr_array:
         units = (source_ids[place], len(source_stems)), (target_ids[place], len(target_stems))
@@ -57,9 +55,7 @@ def dictionary_from_text(source: Tokens, target: Tokens, size: int = 5000) -> li
     counts = np.bincount(sides[0][1][source.ids])[left]
     left, right = sides[0][3][left], sides[1][3][right]
     is_word = ~np.isin(source.words.shapes[left], (NUMBER, PUNCTUATION))
-    best = np.argsort(-strength * is_word, kind="stable")[
-        : min(size, int((is_word & (strength > 0.02)).sum()))
-    ]
+    best = np.argsort(-strength * is_word, kind="stable")[: min(size, int((is_word & (strength > 0.02)).sum()))]
     best = best[np.argsort(-counts[best], kind="stable")]
     words, other_words = source.words.strings(), target.words.strings()
     return [(words[left[pair]].lower(), other_words[right[pair]].lower()) for pair in best]
@@ -76,9 +72,7 @@ def _translation_table(
     side = occurrence_starts, sentences, _pulls(given)[occurrences]
     others = wanted_units[wanted.ids].astype(np.uint32)
     background = np.bincount(others, minlength=width) / max(len(others), 1)
-    unaligned = (_UNALIGNED_SHARE * background[others] * np.repeat(given.lengths, wanted.lengths)).astype(
-        np.float32
-    )
+    unaligned = (_UNALIGNED_SHARE * background[others] * np.repeat(given.lengths, wanted.lengths)).astype(np.float32)
     other_pulls = _pulls(wanted)
     other_side = wanted.starts, others, other_pulls, 1 / other_pulls
     table = np.zeros(height + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32)
@@ -93,9 +87,7 @@ def _translation_table(
 def _pulls(tokens: Tokens) -> np.ndarray:
     """exp(pull × place in the sentence): the ratio of two of them is the diagonal prior, with no exp a cell."""
     offsets = np.arange(len(tokens.ids)) - np.repeat(tokens.starts[:-1], tokens.lengths)
-    return np.exp(_DIAGONAL_PULL * (offsets + 0.5) / np.repeat(tokens.lengths, tokens.lengths)).astype(
-        np.float32
-    )
+    return np.exp(_DIAGONAL_PULL * (offsets + 0.5) / np.repeat(tokens.lengths, tokens.lengths)).astype(np.float32)
 
 
 @kernel
@@ -125,9 +117,7 @@ def _reestimate(
         met_count = 0
         for occurrence in occurrences:
             pull, inverse = pulls[occurrence], np.float32(1) / pulls[occurrence]
-            for token in range(
-                np.uint64(starts[sentences[occurrence]]), np.uint64(starts[sentences[occurrence] + 1])
-            ):
+            for token in range(np.uint64(starts[sentences[occurrence]]), np.uint64(starts[sentences[occurrence] + 1])):
                 met[met_count] = others[token]
                 met_count += row[others[token]] == 0
                 prior = min(pull * other_inverse_pulls[token], inverse * other_pulls[token])
@@ -152,9 +142,7 @@ def _reestimate(
         new_starts[unit + 1] = out = kept
         for occurrence in occurrences:
             pull, inverse = pulls[occurrence], np.float32(1) / pulls[occurrence]
-            for token in range(
-                np.uint64(starts[sentences[occurrence]]), np.uint64(starts[sentences[occurrence] + 1])
-            ):
+            for token in range(np.uint64(starts[sentences[occurrence]]), np.uint64(starts[sentences[occurrence] + 1])):
                 prior = min(pull * other_inverse_pulls[token], inverse * other_pulls[token])
                 totals[token] += prior * row[others[token]]
         for entry in range(first, out):

@@ -14,14 +14,7 @@ PAIRS = [("Yes, please.", "Ja, bitte."), ('He said "no".', 'Er sagte "nein".')]
         ("a.tsv", ["Yes, please.\tJa, bitte.", 'He said "no".\tEr sagte "nein".']),
         (
             "a.tsv",
-            [
-                "Export",
-                "",
-                "DE\tid\tEN",
-                "Ja, bitte.\t1\tYes, please.",
-                "",
-                'Er sagte "nein".\t2\tHe said "no".',
-            ],
+            ["Export", "", "DE\tid\tEN", "Ja, bitte.\t1\tYes, please.", "", 'Er sagte "nein".\t2\tHe said "no".'],
         ),
         ("a.csv", ["source,target", '"Yes, please.","Ja, bitte."', '"He said ""no"".","Er sagte ""nein""."']),
         ("a.CSV", ["Yes, please.;Ja, bitte.", ";", '"He said ""no"".";"Er sagte ""nein""."']),
@@ -48,10 +41,7 @@ def test_an_ambiguous_table_is_refused(tmp_path, lines, message):
 
 def test_two_files_must_have_equal_line_counts_but_for_blank_ones_at_the_end(tmp_path):
     sources = write(tmp_path / "a", ["one", "two"])
-    assert read_pairs(sources, write(tmp_path / "b", ["eins", "zwei", ""]), LANGUAGES).targets == [
-        "eins",
-        "zwei",
-    ]
+    assert read_pairs(sources, write(tmp_path / "b", ["eins", "zwei", ""]), LANGUAGES).targets == ["eins", "zwei"]
     with pytest.raises(PairrankError, match=r"unequal line counts: .* has 2 and .* has 1"):
         read_pairs(sources, write(tmp_path / "b", ["eins"]), LANGUAGES)
 

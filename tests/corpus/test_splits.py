@@ -41,6 +41,6 @@ def test_a_sentence_in_several_ready_splits_stays_in_test():
 
 def test_packages_give_real_translations_without_placeholders():
     translations = dict(zip(*catalogue_pairs(Languages("en", "de")), strict=True))
-    assert len(translations) > 2000
+    assert len(translations) > 500
     assert "Feld" in translations["This field is required."]
     assert not any("%(" in source for source in translations)

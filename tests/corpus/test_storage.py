@@ -51,9 +51,7 @@ def test_a_broken_download_is_not_kept_and_a_whole_one_is(server):
     assert len(server.asked) == 2
 
 
-@pytest.mark.parametrize(
-    ("path", "message"), [("/gone", "404"), ("/portal", "web page"), ("/changed", "checksum")]
-)
+@pytest.mark.parametrize(("path", "message"), [("/gone", "404"), ("/portal", "web page"), ("/changed", "checksum")])
 def test_a_wrong_download_is_refused(server, path, message):
     server.files.update({"/portal": b"<html>Log in", "/changed": b"data"})
     with pytest.raises(PairrankError, match=message):

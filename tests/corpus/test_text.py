@@ -26,9 +26,7 @@ SAMPLES = {
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_files_read_alike_however_they_were_saved(tmp_path, language, encoding, ending):
     page, lines = SAMPLES[language]
-    (tmp_path / "text").write_bytes(
-        (ending.join(lines) + ending).encode(page if encoding == "windows" else encoding)
-    )
+    (tmp_path / "text").write_bytes((ending.join(lines) + ending).encode(page if encoding == "windows" else encoding))
     assert read_lines(tmp_path / "text", [language]) == lines
 
 
@@ -54,9 +52,10 @@ def test_only_line_feeds_end_lines(tmp_path):
         ("text", b"<!DOCTYPE html><p>Not found", "web page"),
         ("text", b"PK\x03\x04\x14\x00\x00\x00\x08\x00abc", "not a text file"),
         ("text.gz", gzip.compress(b"sentence\n" * 100)[:-12], "cut off"),
+        ("text", "Grüße\nschön\nfür Bären\n".encode() + b"gr\xc3", "UTF-8 but for line 4"),
         ("text.gz", b"plain", "cannot read"),
     ],
-    ids=["empty", "page", "zip", "cut", "not gzip"],
+    ids=["empty", "page", "zip", "cut", "stray byte", "not gzip"],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
@@ -64,16 +63,12 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, message):
         read_lines(tmp_path / name)
 
 
-@pytest.mark.parametrize(
-    "langs", ["en-de", "EN-DE", "en_US-de_DE", "en-GB:de", "eng-deu", "en,de", ("en", "de")]
-)
+@pytest.mark.parametrize("langs", ["en-de", "EN-DE", "en_US-de_DE", "en-GB:de", "eng-deu", "en,de", ("en", "de")])
 def test_languages_as_people_write_them(langs):
     assert parse_languages(langs) == ("en", "de")
 
 
-@pytest.mark.parametrize(
-    ("langs", "message"), [("en-xx", "unknown language 'xx'"), ("en", "not two languages")]
-)
+@pytest.mark.parametrize(("langs", "message"), [("en-xx", "unknown language 'xx'"), ("en", "not two languages")])
 def test_bad_languages(langs, message):
     with pytest.raises(PairrankError, match=message):
         parse_languages(langs)

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -36,15 +38,12 @@ def test_scripts_without_spaces_split_into_pieces():
 
 
 @given(
-    st.lists(st.from_regex(r"(##)?[abc]{2,4}", fullmatch=True), unique=True),
-    st.text("abc", min_size=1, max_size=20),
+    st.lists(st.from_regex(r"(##)?[abc]{2,4}", fullmatch=True), unique=True), st.text("abc", min_size=1, max_size=20)
 )
 def test_pieces_agree_with_hugging_face(longer_pieces, word):
     vocabulary = ["[UNK]", "a", "b", "c", "##a", "##b", "##c", *longer_pieces]
     reference = WordPiece({piece: row for row, piece in enumerate(vocabulary)}, unk_token="[UNK]")
-    assert Pieces.of(vocabulary).split(Words.of([word]))[1].tolist() == [
-        piece.id for piece in reference.tokenize(word)
-    ]
+    assert Pieces.of(vocabulary).split(Words.of([word]))[1].tolist() == [piece.id for piece in reference.tokenize(word)]
 
 
 def test_keys_ignore_case_and_the_script_of_digits():
@@ -62,3 +61,12 @@ def test_tagging_counts_tags_and_keeps_content_words(tmp_path):
 def test_with_no_tagger_words_stand_in_for_lemmas():
     tagged = tag(["The Pandas ate 12."], "en", None)
     assert (tagged.lemmas.strings(), tagged.counts.shape) == ([["pandas", "ate"]], (1, 0))
+
+
+def test_saved_lemmas_have_their_keys_in_a_new_process(tmp_path):
+    tagged = tag(["Żółw śpi"], "pl", None)
+    tagged.save(tmp_path / "tags.npz")
+    code = "from pairrank.corpus.tagging import Tagged; print(Tagged.load('tags.npz').lemmas.words.keys)"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip() == str(
+        tagged.lemmas.words.keys
+    )

@@ -26,29 +26,16 @@ def test_csls_agrees_with_its_definition(seed, count):
     random = np.random.default_rng(seed)
     source, target = (unit_rows(random.standard_normal((size, 8), np.float32)) for size in (count, 25))
     cosines = source @ target.T
-    scores = (
-        2 * cosines
-        - np.sort(cosines)[:, -10:].mean(axis=1)[:, None]
-        - np.sort(cosines.T)[:, -10:].mean(axis=1)
-    )
-    assert [side.tolist() for side in csls_matches(source, target)] == [
-        scores.argmax(axis).tolist() for axis in (1, 0)
-    ]
+    scores = 2 * cosines - np.sort(cosines)[:, -10:].mean(axis=1)[:, None] - np.sort(cosines.T)[:, -10:].mean(axis=1)
+    assert [side.tolist() for side in csls_matches(source, target)] == [scores.argmax(axis).tolist() for axis in (1, 0)]
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_recovers_a_rotation_and_saves_it(tmp_path, method):
     source, target, seeds, test = write_alignment_inputs(tmp_path)
     dictionary = None if method == "vecmap" else seeds
-    report = pairrank.align(
-        source, target, "en-de", method, tmp_path / "out", dictionary=dictionary, test=test
-    )
-    assert (report["p_at_1"], report["mrr"], report["coverage"], report.get("converged", True)) == (
-        1,
-        1,
-        1,
-        True,
-    )
+    report = pairrank.align(source, target, "en-de", method, tmp_path / "out", dictionary=dictionary, test=test)
+    assert (report["p_at_1"], report["mrr"], report["coverage"], report.get("converged", True)) == (1, 1, 1, True)
     mapped = read_mapping(tmp_path / "out").apply(read_vectors(target).matrix, 1)
     np.testing.assert_allclose(mapped, read_vectors(tmp_path / "out" / "target.vec").matrix, atol=1e-4)
 
@@ -56,9 +43,7 @@ def test_each_method_recovers_a_rotation_and_saves_it(tmp_path, method):
 def test_bootstrap_beats_procrustes_on_few_seeds():
     source, target = map(Vectors, (SOURCE_WORDS, TARGET_WORDS), twin_spaces(noise=0.4))
     found = [
-        word_translation(
-            source, target, fit_mapping(source, target, method, DICTIONARY[:20])[0], DICTIONARY[20:]
-        )
+        word_translation(source, target, fit_mapping(source, target, method, DICTIONARY[:20])[0], DICTIONARY[20:])
         for method in ("procrustes", "bootstrap")
     ]
     assert found[1]["p_at_1"] > found[0]["p_at_1"] + 0.1
@@ -83,20 +68,13 @@ def test_any_listed_translation_counts_and_uncovered_words_do_not():
     source = Vectors(["a", "b"], np.array([[1, 0], [0, 1]], np.float32))
     target = Vectors(["X", "y", "z"], np.array([[1, 0], [0, 1], [1, 1]], np.float32))
     unmoved = Mapping("none", (np.zeros(2, np.float32),) * 2, (np.eye(2, dtype=np.float32),) * 2)
-    found = word_translation(
-        source, target, unmoved, [("a", "y"), ("a", "x"), ("b", "z"), ("c", "x"), ("d", "q")]
-    )
+    found = word_translation(source, target, unmoved, [("a", "y"), ("a", "x"), ("b", "z"), ("c", "x"), ("d", "q")])
     assert found == {"p_at_1": 0.5, "mrr": 0.75, "coverage": 0.5, "test_words": 2}
 
 
 def test_a_family_starts_alike_and_lies_close():
     vectors = unit_rows(np.array([[1, 0, 0], [0, 1, 0], [1, 0.2, 0], [0, 0, 1], [1, 0.1, 0]], np.float32))
-    assert merge_families(["kobieta", "dom", "kobiety", "kobierzec", "pani"], vectors)[1].tolist() == [
-        0,
-        1,
-        3,
-        4,
-    ]
+    assert merge_families(["kobieta", "dom", "kobiety", "kobierzec", "pani"], vectors)[1].tolist() == [0, 1, 3, 4]
 
 
 def test_align_never_replaces_the_folder_of_its_inputs(tmp_path):

@@ -20,9 +20,7 @@ def levels(source, words, other_words):
 
 @pytest.mark.parametrize("name", ["table", "vectors", "lexicon"])
 def test_each_source_finds_translations_and_both_of_its_paths_agree(name, default_ranker, trained_ranker):
-    sources = {
-        one.name: one for ranker in (default_ranker, trained_ranker) for one in ranker.featurizer.sources
-    }
+    sources = {one.name: one for ranker in (default_ranker, trained_ranker) for one in ranker.featurizer.sources}
     table, cells = levels(sources[name], SOURCE_WORDS[:101], TARGET_WORDS[:101])
     assert np.array_equal(table, cells)
     assert np.mean(table.diagonal() == table.max(axis=1)) > 0.95
@@ -30,9 +28,7 @@ def test_each_source_finds_translations_and_both_of_its_paths_agree(name, defaul
 
 
 def test_spelling_sees_through_accents_and_scripts_but_not_numbers():
-    table, cells = levels(
-        Spelling(), ["president", "Moskva", "2020", "dog"], ["Präsident", "Москва", "2021", "Hund"]
-    )
+    table, cells = levels(Spelling(), ["president", "Moskva", "2020", "dog"], ["Präsident", "Москва", "2021", "Hund"])
     assert np.array_equal(table, cells)
     assert table[0, 0] > FULL / 3
     assert table[1, 1] == FULL

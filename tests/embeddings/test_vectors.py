@@ -38,7 +38,7 @@ def test_binaries_read_as_gensim_wrote_them(tmp_path, kind):
     vectors = read_vectors(path)
     assert sorted(vectors.words) == ["one", "three", "two"]
     np.testing.assert_allclose(vectors.matrix, model.wv[vectors.words], atol=1e-6)
-    path.write_bytes(path.read_bytes()[:-20])
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(PairrankError, match="not a whole"):
         read_vectors(path)
 
@@ -50,9 +50,7 @@ def test_gensim_reads_what_we_write(tmp_path):
 
 def test_spacy_vectors_follow_key_order_and_answer_in_lower_case(tmp_path):
     pipeline = spacy.blank("de")
-    pipeline.vocab.vectors = spacy.vectors.Vectors(
-        data=np.eye(3, dtype=np.float32), strings=pipeline.vocab.strings
-    )
+    pipeline.vocab.vectors = spacy.vectors.Vectors(data=np.eye(3, dtype=np.float32), strings=pipeline.vocab.strings)
     for word, row in (("Haus", 2), ("und", 0), ("haus", 1), ("Häuschen", 2)):
         pipeline.vocab.vectors.add(pipeline.vocab.strings.add(word), row=row)
     pipeline.to_disk(tmp_path)
@@ -62,8 +60,6 @@ def test_spacy_vectors_follow_key_order_and_answer_in_lower_case(tmp_path):
 
 
 def test_trained_vectors_repeat_with_their_seed():
-    first, again, other = (
-        train_vectors(parallel_text(40)[0], seed, dimensions=8).matrix for seed in (1, 1, 2)
-    )
+    first, again, other = (train_vectors(parallel_text(40)[0], seed, dimensions=8).matrix for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)

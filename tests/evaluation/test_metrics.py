@@ -22,9 +22,9 @@ def test_metrics_agree_with_trec_eval(seed, size):
         str(query): dict(zip(map(str, range(size)), row.tolist(), strict=True))
         for query, row in enumerate(queries @ candidates.T)
     }
-    judged = pytrec_eval.RelevanceEvaluator(
-        {query: {query: 1} for query in run}, {"map", "P.1", "recall.10"}
-    ).evaluate(run)
+    judged = pytrec_eval.RelevanceEvaluator({query: {query: 1} for query in run}, {"map", "P.1", "recall.10"}).evaluate(
+        run
+    )
     ours = ranking_metrics(cosine_ranks(queries, candidates))
     for name, theirs in (("map", "map"), ("p_at_1", "P_1"), ("recall_at_10", "recall_10")):
         assert ours[name] == pytest.approx(np.mean([one[theirs] for one in judged.values()]), abs=1e-4)

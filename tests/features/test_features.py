@@ -69,18 +69,13 @@ def test_embedding_features(featurizer):
 
 def test_sentences_with_no_known_word_are_not_close(featurizer):
     assert_features(
-        describe(featurizer, "zebra", "Giraffe"),
-        vectors_mean_cosine=0,
-        vectors_mean_distance=2**0.5,
-        vectors_jaccard=0,
+        describe(featurizer, "zebra", "Giraffe"), vectors_mean_cosine=0, vectors_mean_distance=2**0.5, vectors_jaccard=0
     )
 
 
 def test_tags_are_counted_only_if_both_sides_have_a_tagger(featurizer, tmp_path):
     tagger = write_tagger(tmp_path, "en")
-    both, one = (
-        replace(featurizer, study=replace(featurizer.study, taggers=(tagger, own))) for own in (tagger, None)
-    )
+    both, one = (replace(featurizer, study=replace(featurizer.study, taggers=(tagger, own))) for own in (tagger, None))
     assert_features(describe(both, "panda pasta", "Katze"), nouns_difference=2, past_tense_difference=1)
     assert "nouns_difference" not in describe(one, "panda pasta", "Katze")
 
@@ -99,8 +94,6 @@ def test_soft_matching_weighs_what_each_side_covers(featurizer):
 @given(st.lists(st.text(max_size=30) | st.sampled_from(WORDS[0] + WORDS[1]), min_size=1, max_size=5))
 def test_a_pair_has_the_same_finite_features_alone_and_among_others(featurizer, texts):
     index = np.arange(len(texts))
-    together = featurizer.rows(
-        featurizer.prepare(texts, 0), featurizer.prepare(texts, 1), index, index[::-1].copy()
-    )
+    together = featurizer.rows(featurizer.prepare(texts, 0), featurizer.prepare(texts, 1), index, index[::-1].copy())
     assert np.isfinite(together).all()
     assert together[0].tolist() == list(describe(featurizer, texts[0], texts[-1]).values())

@@ -37,10 +37,7 @@ def test_rank_counts_lines_as_the_files_do(run, tmp_path):
     header, *found = rows(run("rank queries candidates --top 2"))
     assert header == ["query_line", "rank", "candidate_line", "score", "query", "candidate"]
     assert [row[:2] for row in found] == [["1", "1"], ["1", "2"], ["3", "1"], ["3", "2"]]
-    assert [[row[2], *row[4:]] for row in found[::2]] == [
-        ["3", SOURCES[1], TARGETS[1]],
-        ["2", SOURCES[0], TARGETS[0]],
-    ]
+    assert [[row[2], *row[4:]] for row in found[::2]] == [["3", SOURCES[1], TARGETS[1]], ["2", SOURCES[0], TARGETS[0]]]
 
 
 def test_lists_rank_alike_from_tsv_and_json_lines(run, tmp_path):
@@ -66,9 +63,7 @@ def test_score_keeps_each_row_and_adds_a_column(run, default_ranker, monkeypatch
 
 def test_align_train_and_evaluate(run, tmp_path):
     write_alignment_inputs(tmp_path)
-    aligned = run(
-        "align source.vec target.vec --method bootstrap --dictionary seed.txt --test test.txt --out aligned"
-    )
+    aligned = run("align source.vec target.vec --method bootstrap --dictionary seed.txt --test test.txt --out aligned")
     assert json.loads(aligned)["p_at_1"] == 1
     assert "the default model has" in run("train a.en a.de --vectors aligned --out model")
     assert json.loads(run("evaluate a.de a.en --model model --langs de-en"))["map"] > 0.99
@@ -108,23 +103,8 @@ def test_bad_input_gives_one_line_that_names_the_cause(run, tmp_path, command, c
 
 
 def test_ranking_imports_no_heavy_library(run, tiny_model):
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "pairrank",
-        "rank",
-        "a.en",
-        "a.de",
-        "--langs",
-        "en-de",
-    ]
-    imports = subprocess.run(
-        [*command, "--model", tiny_model], capture_output=True, text=True, check=True
-    ).stderr
+    command = [sys.executable, "-X", "importtime", "-m", "pairrank", "rank", "a.en", "a.de", "--langs", "en-de"]
+    imports = subprocess.run([*command, "--model", tiny_model], capture_output=True, text=True, check=True).stderr
     imported = {line.split()[-1] for line in imports.splitlines()}
     assert "numpy" in imported
-    assert imported.isdisjoint(
-        {"torch", "spacy", "gensim", "sklearn", "xgboost", "transformers", "huggingface_hub"}
-    )
+    assert imported.isdisjoint({"torch", "spacy", "gensim", "sklearn", "xgboost", "transformers", "huggingface_hub"})

@@ -26,14 +26,8 @@ FOLDERS = ("corpus", "embeddings", "features", "ranking", "evaluation", "trainin
 
 def dvc(*words):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {
-        "PATH": path,
-        "PAIRRANK_THREADS": "1",
-        "DVC_SITE_CACHE_DIR": str(Path.cwd() / "site"),
-    }
-    return subprocess.run(
-        ["dvc", *words], env=environment, stdout=subprocess.PIPE, text=True, check=True
-    ).stdout
+    environment = os.environ | {"PATH": path, "PAIRRANK_THREADS": "1", "DVC_SITE_CACHE_DIR": str(Path.cwd() / "site")}
+    return subprocess.run(["dvc", *words], env=environment, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
 def stages_run():
@@ -72,28 +66,17 @@ def params(tmp_path, monkeypatch, server):
     write(tmp_path / ".dvc" / "config.local", ["[core]", "no_scm = true"])
     source, target, seeds, test = write_alignment_inputs(tmp_path / "given")
     server.files.update(
-        {
-            "/de-en.tgz": europarl_archive(),
-            "/en-de.seed": seeds.read_bytes(),
-            "/en-de.test": test.read_bytes(),
-        }
+        {"/de-en.tgz": europarl_archive(), "/en-de.seed": seeds.read_bytes(), "/en-de.test": test.read_bytes()}
     )
     own = write(tmp_path / "own.tsv", map("\t".join, zip(*parallel_text(300, seed=1), strict=True)))
-    params = YAML(typ="safe").load(ROOT / "params.yaml") | {
-        "dataset": "europarl",
-        "data": None,
-        "compare": [],
-    }
+    params = YAML(typ="safe").load(ROOT / "params.yaml") | {"dataset": "europarl", "data": None, "compare": []}
     params["datasets"]["europarl"] = {
         "corpus": server.url + "/{target}-{source}.tgz",
         "dictionary": server.url + "/{source}-{target}.seed",
         "test_dictionary": server.url + "/{source}-{target}.test",
     }
     params["pairs"] = {
-        "en-de": {
-            "vectors": [str(source), str(target)],
-            "taggers": [write_tagger(tmp_path / "tagger", "en")] * 2,
-        },
+        "en-de": {"vectors": [str(source), str(target)], "taggers": [write_tagger(tmp_path / "tagger", "en")] * 2},
         "en-fi": {"corpus": own.name},
     }
     params["align"]["vecmap_tries"] = 1
@@ -109,10 +92,7 @@ def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, ta
     metrics = json.loads(Path("reports/europarl/metrics.json").read_text())
     assert min(metrics["en-de"][feature_set]["map"] for feature_set in ("study", "full")) > 0.95
     assert metrics["en-fi"]["full"]["map"] > 0.2  # chance is 0.08
-    assert (
-        sum(len(path.read_text().splitlines()) for path in Path("outputs/europarl/splits/en-de").glob("*.en"))
-        == 500
-    )
+    assert sum(len(path.read_text().splitlines()) for path in Path("outputs/europarl/splits/en-de").glob("*.en")) == 500
     assert "en-fi.full.map" in dvc("metrics", "show")
     dvc("plots", "show")
     page = Path("dvc_plots/index.html").read_text()
@@ -130,10 +110,7 @@ def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, ta
     write(tmp_path / "own.tsv", ["now\tchanged"])
     assert "prepare@en-fi" in json.loads(dvc("status", "--json"))
 
-    run = Run(
-        params
-        | {"pairs": {"en-de": {}}, "encoders": {"tiny": tiny_encoder(tmp_path / "Random", table_folder)}}
-    )
+    run = Run(params | {"pairs": {"en-de": {}}, "encoders": {"tiny": tiny_encoder(tmp_path / "Random", table_folder)}})
     compare.main(run, "tiny")
     report_comparison.main(run, "tiny")
     maps = json.loads(Path("reports/europarl/tiny/metrics.json").read_text())["en-de"]
@@ -165,9 +142,7 @@ def imported_files(path, found):
     for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("pairrank."):
             module = node.module.removeprefix("pairrank.").replace(".", "/")
-            files = (
-                [f"{module}/{name.name}.py" for name in node.names] if module in FOLDERS else [f"{module}.py"]
-            )
+            files = [f"{module}/{name.name}.py" for name in node.names] if module in FOLDERS else [f"{module}.py"]
             for file in set(files) - found:
                 found.add(file)
                 imported_files(file, found)
@@ -178,7 +153,5 @@ def imported_files(path, found):
 def test_each_stage_lists_all_of_its_code(name, stage):
     deps, script = stage.get("do", stage)["deps"], f"pipeline/{name}.py"
     assert [
-        file
-        for file in imported_files(script, {script})
-        if file not in deps and file.split("/")[0] not in deps
+        file for file in imported_files(script, {script}) if file not in deps and file.split("/")[0] not in deps
     ] == []

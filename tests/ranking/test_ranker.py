@@ -33,10 +33,7 @@ def test_a_query_ranks_the_same_alone_and_on_any_number_of_threads(ranker, monke
 
 def test_the_order_of_candidates_does_not_matter(ranker):
     def texts(candidates):
-        return [
-            [(candidates[line], score) for line, score in own]
-            for own in ranker.rank(SOURCES[:200], candidates)
-        ]
+        return [[(candidates[line], score) for line, score in own] for own in ranker.rank(SOURCES[:200], candidates)]
 
     assert texts(TARGETS) == texts(TARGETS[::-1])
 
@@ -50,25 +47,17 @@ def test_repeats_tie_in_line_order_and_blanks_are_left_out(ranker):
 
 
 def test_top_reaches_past_the_shortlist(ranker):
-    assert sorted(match.candidate for match in ranker.rank(SOURCES[:1], TARGETS[:90], top=500)[0]) == list(
-        range(90)
-    )
+    assert sorted(match.candidate for match in ranker.rank(SOURCES[:1], TARGETS[:90], top=500)[0]) == list(range(90))
 
 
 def test_lists_are_ranked_by_score(ranker):
     first, second = ranker.rank_lists(SOURCES[:2], [TARGETS[3::-1], []])
     assert (first[0].candidate, second) == (3, [])
-    assert [match.score for match in first] == sorted(
-        ranker.score([SOURCES[0]] * 4, TARGETS[:4]), reverse=True
-    )
+    assert [match.score for match in first] == sorted(ranker.score([SOURCES[0]] * 4, TARGETS[:4]), reverse=True)
 
 
 def test_nothing_in_gives_nothing_out(ranker):
-    assert (ranker.rank([], TARGETS[:2]), ranker.rank(SOURCES[:1], []), ranker.score([], []).size) == (
-        [],
-        [[]],
-        0,
-    )
+    assert (ranker.rank([], TARGETS[:2]), ranker.rank(SOURCES[:1], []), ranker.score([], []).size) == ([], [[]], 0)
 
 
 @given(st.lists(st.text(), max_size=4), st.lists(st.text(), max_size=6))

@@ -33,9 +33,7 @@ def test_stored_classifiers_agree_with_their_library_at_even_odds(kind, library,
     lists = make_lists(200, 0)
     rows = lists.reshape(-1, len(NAMES))
     scaled = StandardScaler().fit_transform(rows)
-    chances = (
-        library(**settings).fit(scaled, np.arange(len(rows)) % 6 == 0).predict_proba(scaled).astype(float)
-    )
+    chances = library(**settings).fit(scaled, np.arange(len(rows)) % 6 == 0).predict_proba(scaled).astype(float)
     ours = fit_classifier(kind, lists, NAMES, settings, 0).log_odds(rows)
     np.testing.assert_allclose(ours, np.log(5 * chances[:, 1] / chances[:, 0]), atol=0.02)
 
@@ -54,8 +52,5 @@ def test_selection_takes_what_helps_in_order_and_no_more(trial):
 def test_grid_search_leaves_a_crippling_setting(trial):
     trees = Trial("xgboost", trial.train, trial.valid, NAMES, 0)
     assert (
-        grid_search(trees, NAMES, {"n_estimators": 1, "max_depth": 1}, {"n_estimators": [2, 30]})[
-            "n_estimators"
-        ]
-        == 30
+        grid_search(trees, NAMES, {"n_estimators": 1, "max_depth": 1}, {"n_estimators": [2, 30]})["n_estimators"] == 30
     )

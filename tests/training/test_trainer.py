@@ -57,9 +57,7 @@ def test_the_gradients_agree_with_torch():
         [random.standard_normal(shape) for shape in ((5, 7), 7, 7, 1)],
         random.standard_normal((6, 4, 5)),
     )
-    first, first_bias, second, second_bias = tensors = [
-        torch.tensor(part, requires_grad=True) for part in parameters
-    ]
+    first, first_bias, second, second_bias = tensors = [torch.tensor(part, requires_grad=True) for part in parameters]
     log_odds = (torch.tensor(lists) @ first + first_bias).relu() @ second + second_bias
     pointwise = softplus(-log_odds[:, 0]) + softplus(log_odds[:, 1:]).mean(dim=1)
     (0.3 * pointwise - log_odds.log_softmax(dim=1)[:, 0]).mean().backward()
@@ -72,9 +70,7 @@ def test_tuning_the_table_widens_the_lead_of_true_pairs(table_folder):
         table = fit_table(Checkpoint(table_folder), "tests/tiny", "main", [TRAIN], steps)
         featurizer, lines = Featurizer((table, Spelling()), table), np.arange(500)
         sides = featurizer.prepare(TEST[0], 0), featurizer.prepare(TEST[1], 1)
-        true, wrong = (
-            featurizer.rows(*sides, lines, index, ("soft_match",)) for index in (lines, np.roll(lines, 1))
-        )
+        true, wrong = (featurizer.rows(*sides, lines, index, ("soft_match",)) for index in (lines, np.roll(lines, 1)))
         return true.mean() / wrong.mean()
 
     assert lead(100) > 1.1 * lead(1)
