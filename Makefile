@@ -53,4 +53,4 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	cd build/typing && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/typing && ../../$(BIN)/lint-imports ../../pyproject.toml --no-cache
