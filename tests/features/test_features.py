@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial import distance
+from sklearn.preprocessing import normalize
 
 from pairrank.corpus.tagging import tag
 from pairrank.embeddings.aligned_space import AlignedSpace, KeyedVectors
@@ -55,16 +57,15 @@ def test_counts_are_compared_in_three_ways(featurizer):
     )
 
 
-def test_embedding_features(featurizer):
-    common, rare = 0.3, np.log(12 / 3)
-    assert_features(
-        describe(featurizer, "the dog and cat", "die Katze"),
-        vectors_mean_cosine=0.5**0.5,
-        vectors_mean_distance=0.5**0.5,
-        vectors_tfidf_cosine=rare / np.hypot(common, rare),
-        vectors_tfidf_distance=2**0.5 * common / (common + rare),
-        vectors_jaccard=0.5,
-    )
+@pytest.mark.parametrize(("average", "weights"), [("mean", [1, 1]), ("tfidf", [0.3, np.log(12 / 3)])])
+def test_embedding_features(featurizer, average, weights):
+    dog, cat = normalize(np.eye(3) - np.array([10, 1, 1]) / 12)[:2]
+    sentence = np.average([dog, cat], axis=0, weights=weights)
+    expected = {
+        f"vectors_{average}_cosine": 1 - distance.cosine(sentence, cat),
+        f"vectors_{average}_distance": distance.euclidean(sentence, cat),
+    }
+    assert_features(describe(featurizer, "the dog and cat", "die Katze"), vectors_jaccard=0.5, **expected)
 
 
 def test_sentences_with_no_known_word_are_not_close(featurizer):
