@@ -1,6 +1,7 @@
 """Users' sentences, pairs, candidate lists and dictionaries."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,7 +62,10 @@ def read_lists(path: str | Path, languages: Sequence[str], encoding: str | None 
     Rows with the same source form one list. JSON candidates are numbered within their list.
     """
     text = read_text(path, languages, encoding)
-    if text.lstrip().startswith("{") and text.lstrip().partition("\n")[0].rstrip().endswith("}"):
+    opening = text.lstrip().partition("\n")[0].rstrip()
+    if Path(path).suffix.lower() in (".json", ".jsonl") or (
+        opening.startswith("{") and opening.endswith("}") and "\t" not in opening
+    ):
         numbered = enumerate(split_lines(text), 1)
         return [_json_list(line, number, display_name(path)) for number, line in numbered if line.strip()]
     table = parse_table(text, path, languages)
@@ -78,10 +82,11 @@ def read_lists(path: str | Path, languages: Sequence[str], encoding: str | None 
 
 
 def read_dictionary(path: str | Path, languages: Sequence[str]) -> list[tuple[str, str]]:
-    """Lower-cased word pairs, one to a line, with a tab or a space between the words; or a `.csv` file."""
+    """Lower-cased word pairs, one to a line, with a tab, a space, a comma or a semicolon between the words."""
     text = read_text(path, languages)
     if "\t" not in text and Path(path).suffix.lower() != ".csv":
-        text = "\n".join("\t".join(word for word in line.split(" ") if word) for line in split_lines(text))
+        lines = (line.strip(" ") for line in split_lines(text))
+        text = "\n".join(re.sub("[,;]? +" if " " in line else "[,;]", "\t", line) for line in lines)
     table = parse_table(text, path, languages)
     pairs = zip(table.column(0), table.column(1), strict=True)
     return [(left.strip().lower(), right.strip().lower()) for left, right in pairs if left.strip() and right.strip()]
@@ -97,7 +102,7 @@ def _json_list(line: str, number: int, name: str) -> CandidateList:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise PairrankError(f"{name}: line {number} is not JSON: {error}") from error
+        raise PairrankError(f"{name}: line {number} is not a whole JSON object, as JSON Lines need: {error}") from error
     fields = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
     source, candidates = fields.get("source"), fields.get("candidates")
     if not isinstance(source, str) or not isinstance(candidates, list):

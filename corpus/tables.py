@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from pairrank.corpus.text import display_name, split_lines
 _SOURCE_HEADINGS = {"source", "src", "query", "original", "source text", "source_text", "word"}
 _TARGET_HEADINGS = {"target", "tgt", "trg", "candidate", "translation", "target text", "target_text"}
 _ROWS_ABOVE_A_HEADER = 10
+_QUOTED = re.compile('"(?:[^"]|"")*"')
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,22 @@ class Table:
 
 
 def parse_table(text: str, path: str | Path, languages: Sequence[str]) -> Table:
-    """Tab-separated text, in which quotation marks are text, or a `.csv` file.
+    """Tab-separated text, or CSV if the file's name or a header row says so: any sentence may hold a comma.
 
     With two columns and no header the source comes first; more columns need a header to say which is which.
     """
     name = display_name(path)
     is_csv = ".csv" in [suffix.lower() for suffix in Path(path).suffixes[-2:]]
-    rows = _csv_rows(text, name) if is_csv else [line.split("\t") for line in split_lines(text)]
+    is_csv = is_csv or ("\t" not in text and _find_header(_csv_rows(text[:2000], name), languages)[0] > 0)
+    rows = _csv_rows(text, name) if is_csv else _tsv_rows(text)
+    if not any(map(any, rows)):
+        raise PairrankError(f"{name} holds only empty rows")
     first, columns = _find_header(rows, languages)
     width = len(rows[first - 1]) if first else Counter(len(row) for row in rows if any(row)).most_common(1)[0][0]
     if width == 1:
-        hint = "name the second file, or separate the two with a tab; a CSV file's name must end in .csv"
+        hint = (
+            "name the second file, or separate the two with a tab; CSV needs a header row or a name that ends in .csv"
+        )
         raise PairrankError(f"{name} has one column, not a source and a target: {hint}")
     for number, row in enumerate(rows[first:], first + 1):
         if len(row) != width and any(map(str.strip, row)) and (len(row) <= max(columns) or any(row[width:])):
@@ -50,6 +57,16 @@ def parse_table(text: str, path: str | Path, languages: Sequence[str]) -> Table:
     if not first and width > 2:
         _check_first_columns_are_text(rows, name, languages)
     return Table(rows, first, width, columns)
+
+
+def _tsv_rows(text: str) -> list[list[str]]:
+    """Quotation marks are text, unless every one of them is a spreadsheet's and some cannot be text."""
+    rows = [line.split("\t") for line in split_lines(text)]
+    if '"' in text and all(_QUOTED.fullmatch(cell) for row in rows for cell in row if '"' in cell):
+        cells = [cell for row in rows for cell in row if cell]
+        if any('""' in cell[1:-1] for cell in cells) or (len(rows) > 1 and all('"' in cell for cell in cells)):
+            return [[cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in row] for row in rows]
+    return rows
 
 
 def _csv_rows(text: str, name: str) -> list[list[str]]:

@@ -98,5 +98,5 @@ def _seed_rows(source: Vectors, target: Vectors, dictionary: Dictionary | None) 
     pairs = [(own[0][word], own[1][other]) for word, other in listed if word in own[0] and other in own[1]]
     if len(pairs) < _FEWEST_SEEDS:
         what = "words are spelled alike" if dictionary is None else "pairs of the dictionary are"
-        raise PairrankError(f"only {len(pairs)} {what} in both vocabularies: give a dictionary that they cover")
+        raise PairrankError(f"only {len(pairs)} {what} in both vocabularies: give a dictionary, source word first")
     return np.array(pairs)

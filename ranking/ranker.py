@@ -96,7 +96,8 @@ class Ranker:
         queries, candidates = (checked_sentences(queries, "queries"), checked_sentences(candidates, "candidates"))
         lines_of: dict[str, list[int]] = {}
         for line, candidate in enumerate(candidates):
-            lines_of.setdefault(candidate, []).append(line)
+            lines_of.setdefault(candidate.strip(), []).append(line)
+        lines_of.pop("", None)
         lines = list(lines_of.values())
         chosen, log_odds = self.search(queries, list(lines_of), top)
         return [

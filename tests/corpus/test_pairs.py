@@ -17,6 +17,8 @@ PAIRS = [("Yes, please.", "Ja, bitte."), ('He said "no".', 'Er sagte "nein".')]
             ["Export", "", "DE\tid\tEN", "Ja, bitte.\t1\tYes, please.", "", 'Er sagte "nein".\t2\tHe said "no".'],
         ),
         ("a.csv", ["source,target", '"Yes, please.","Ja, bitte."', '"He said ""no"".","Er sagte ""nein""."']),
+        ("a.txt", ["Yes, please.\tJa, bitte.", '"He said ""no""."\t"Er sagte ""nein""."']),
+        ("a.txt", ["en;de", "Yes, please.;Ja, bitte.", 'He said "no".;Er sagte "nein".']),
         ("a.CSV", ["Yes, please.;Ja, bitte.", ";", '"He said ""no"".";"Er sagte ""nein""."']),
     ],
 )
@@ -29,6 +31,7 @@ def test_tables_as_people_save_them(tmp_path, name, lines):
     ("lines", "message"),
     [
         (["only one column", "here too"], "one column"),
+        (['""\t""', '""\t""'], "only empty rows"),
         (["a b\tc d", "e f\tg h", "alone"], "line 3 has 1 column"),
         (["17\tYes, please.\tJa, bitte."], "column 1 holds no sentences"),
         (["a\tb", "x" * 10_001 + "\tb"], "line 2 has 10,001 characters"),
@@ -37,6 +40,11 @@ def test_tables_as_people_save_them(tmp_path, name, lines):
 def test_an_ambiguous_table_is_refused(tmp_path, lines, message):
     with pytest.raises(PairrankError, match=message):
         read_pairs(write(tmp_path / "a.tsv", lines), None, LANGUAGES)
+
+
+def test_quotation_marks_that_can_be_text_stay(tmp_path):
+    pairs = read_pairs(write(tmp_path / "a.tsv", ['"Yes."\t"Ja."', "No.\tNein."]), None, LANGUAGES)
+    assert pairs.sources == ['"Yes."', "No."]
 
 
 def test_two_files_must_have_equal_line_counts_but_for_blank_ones_at_the_end(tmp_path):
@@ -57,7 +65,7 @@ def test_rows_with_one_source_form_one_list(tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ('{"source": "a"', "line 2 is not JSON"),
+        ('{"source": "a"', "line 2 is not a whole JSON object"),
         ('{"source": "a"}', "needs a text"),
         ('{"source": "a", "candidates": [1]}', "not text"),
     ],
@@ -67,6 +75,14 @@ def test_bad_json_lists_name_their_line(tmp_path, line, message):
         read_lists(write(tmp_path / "a.jsonl", ['{"source": "a", "candidates": ["b"]}', line]), LANGUAGES)
 
 
-@pytest.mark.parametrize("lines", [["dog Hund", "", "cat  katze "], ["en\tde", "Dog\thund", "cat\tKatze"]])
-def test_dictionaries_take_tabs_or_spaces(tmp_path, lines):
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["dog Hund", "", "cat  katze "],
+        ["dog;Hund", "cat, Katze"],
+        ['"dog"\t"Hund"', '"cat"\t"Katze"'],
+        ["en\tde", "Dog\thund", "cat\tKatze"],
+    ],
+)
+def test_dictionaries_take_any_usual_separator(tmp_path, lines):
     assert read_dictionary(write(tmp_path / "a.txt", lines), LANGUAGES) == [("dog", "hund"), ("cat", "katze")]

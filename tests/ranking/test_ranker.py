@@ -31,11 +31,11 @@ def test_a_query_ranks_the_same_alone_and_on_any_number_of_threads(ranker, monke
         assert ranker.score([SOURCES[line]], [TARGETS[line]]) == scores[line]
 
 
-def test_the_order_of_candidates_does_not_matter(ranker):
+def test_order_and_blanks_among_the_candidates_change_no_score(ranker):
     def texts(candidates):
         return [[(candidates[line], score) for line, score in own] for own in ranker.rank(SOURCES[:200], candidates)]
 
-    assert texts(TARGETS) == texts(TARGETS[::-1])
+    assert texts(TARGETS) == texts(TARGETS[::-1]) == texts(["", *TARGETS, " "])
 
 
 def test_repeats_tie_in_line_order_and_blanks_are_left_out(ranker):
