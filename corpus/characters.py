@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 
 UNSEEN, SPACE, INVISIBLE, LETTER, MARK, DIGIT, SYMBOL, IDEOGRAPH, UNSPACED = range(9)
 KIND, LOWER, UPPER, ROMAN = range(4)

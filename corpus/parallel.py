@@ -1,29 +1,16 @@
-"""Compiled kernels, and running them on all cores."""
+"""Running work on all cores."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, TypeVar, cast
-
-import numba
+from typing import Any, TypeVar
 
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.progress import progress
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-def kernel(function: Function) -> Function:
-    """Compile on first use and keep the result on disk. Kernels release the GIL, so plain threads suffice."""
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
-
-
-def reordering_kernel(function: Function) -> Function:
-    """A kernel whose sums may be vectorised. Their order is fixed at compile time, so results repeat."""
-    options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
-    return cast(Function, numba.njit(**options)(function))
 
 
 def thread_count() -> int:
@@ -40,8 +27,6 @@ def spans(total: int, size: int) -> list[slice]:
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], label: str = "") -> list[Result]:
     """`work` on each item, in order. With a `label`, long work shows progress. Nested calls run in place."""
-    import threading
-
     items = list(items)
     if len(items) < 2 or threading.current_thread().name.startswith("pairrank"):
         return [work(item) for item in items]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pairrank.corpus.characters import CHARACTERS, LOWER, MARK, UNSPACED, UPPER, code_points, kind_of
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 from pairrank.corpus.words import EMPTY_KEY, Words, extend_key
 
 LONGEST_PIECE = 40

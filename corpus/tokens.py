@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pairrank.corpus.characters import CHARACTERS, DIGIT, INVISIBLE, KIND, LETTER, MARK, SPACE, UNSPACED, code_points
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 from pairrank.corpus.pieces import LONGEST_PIECE, Pieces, longest_piece
 from pairrank.corpus.words import EMPTY_KEY, Words, extend_key
 

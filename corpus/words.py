@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from pairrank.corpus.characters import CHARACTERS, DIGIT, KIND, LOWER, ROMAN, SYMBOL, code_points
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 
 PLAIN, CAPITALISED, NUMBER, PUNCTUATION = range(4)
 

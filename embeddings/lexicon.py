@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 from pairrank.corpus.words import Words, find_keys
 from pairrank.embeddings.similarity import SparseCodes
 

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from pairrank.corpus.parallel import in_parallel, kernel, spans
+from pairrank.corpus.kernels import kernel
+from pairrank.corpus.parallel import in_parallel, spans
 
 Result = TypeVar("Result")
 

@@ -10,7 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 from pairrank.corpus.tokens import Tokens
 from pairrank.corpus.words import Words
 

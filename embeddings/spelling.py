@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from pairrank.corpus.characters import CHARACTERS, ROMAN
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 from pairrank.corpus.words import NUMBER, PUNCTUATION, Words
 from pairrank.embeddings.similarity import SparseCodes
 

@@ -12,7 +12,7 @@ from typing import ClassVar
 import numpy as np
 
 from pairrank.corpus.errors import PairrankError
-from pairrank.corpus.parallel import reordering_kernel
+from pairrank.corpus.kernels import reordering_kernel
 from pairrank.corpus.pieces import Pieces
 from pairrank.corpus.progress import progress
 from pairrank.corpus.storage import cached

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 from pairrank.corpus.tokens import Tokens
 from pairrank.corpus.words import PUNCTUATION
 from pairrank.features.sets import Sets, key_ids

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sparse
 
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 from pairrank.corpus.tokens import Tokens
 from pairrank.embeddings.aligned_space import AlignedSpace, KeyedVectors
 from pairrank.embeddings.neighbours import hubness, nearest

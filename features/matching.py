@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pairrank.corpus.parallel import kernel, reordering_kernel
+from pairrank.corpus.kernels import kernel, reordering_kernel
 from pairrank.corpus.words import CAPITALISED, NUMBER, PUNCTUATION
 from pairrank.embeddings.similarity import FULL, Grids
 from pairrank.features.sentences import Sentences
@@ -127,7 +127,8 @@ def _describe_pairs(
         row[4] = _cosine(pooled[0, 0], pooled[1, 0])
         row[5] = _cosine(pooled[0, 1], pooled[1, 1])
         row[6] = np.log(length + other_length)
-        row[7] = min(cells[:, corner - 1].max(), FULL) / FULL
+        for source in range(len(cells)):  # not `.max()`, whose implementation takes 0.1 s to import
+            row[7] = max(row[7], cells[source, corner - 1] / FULL)
 
 
 @kernel

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pairrank.corpus.parallel import kernel
+from pairrank.corpus.kernels import kernel
 from pairrank.corpus.tokens import Tokens
 
 

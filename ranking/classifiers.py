@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from pairrank.corpus.errors import import_extra
-from pairrank.corpus.parallel import kernel, reordering_kernel
+from pairrank.corpus.kernels import kernel, reordering_kernel
 
 
 class Classifier(Protocol):

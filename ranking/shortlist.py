@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from pairrank.corpus.parallel import in_parallel, kernel, spans
+from pairrank.corpus.kernels import kernel
+from pairrank.corpus.parallel import in_parallel, spans
 from pairrank.corpus.words import NUMBER
 from pairrank.embeddings.similarity import FULL
 from pairrank.features.matching import soft_match

@@ -32,6 +32,7 @@ FEWEST_PAIRS = 200
 _SHORTLIST = 32
 _FOLDS = 5
 _LARGEST_FOLD = 5000
+_ENOUGH_LISTS = 7000
 # Neighbouring sentences share names and topics. Folds take runs of them, so the lexicon's gain is not overrated.
 _LONGEST_RUN = 200
 
@@ -91,11 +92,11 @@ def fit_ranker(
         sides, backwards = take(corpus, folds[fold]), fold % 2 == 1
         return training_lists(partial[fold], sides[backwards], sides[not backwards], random, backwards)
 
-    lists = np.concatenate([lists_of(fold) for fold in progress(range(_FOLDS - 1), "finding close wrong pairs")])
+    lists = np.concatenate([lists_of(fold) for fold in progress(range(len(folds) - 1), "finding close wrong pairs")])
     start = None
     if default and isinstance(default.classifier, Network) and {*default.classifier.features} <= {*whole.names}:
         start = default.classifier
-    steps = int(np.clip(len(lists) // 20, 60 if start else 300, 2000))
+    steps = int(np.clip(len(lists) // 12, 60 if start else 300, 2000))
     ranker = Ranker(whole, fit_network(lists, whole.names, steps, seed, start), languages, _SHORTLIST, True)
     held_out = take(corpus, folds[-1])
     validation = ranking_metrics(ranker_ranks(replace(ranker, featurizer=partial[-1]), *held_out))
@@ -107,4 +108,6 @@ def fit_ranker(
 def _folds(count: int, seed: int) -> list[np.ndarray]:
     runs = np.array_split(np.arange(count), _FOLDS * max(count // (_FOLDS * _LONGEST_RUN), 4))
     order = np.random.default_rng(seed).permutation(len(runs))
-    return [np.concatenate([runs[run] for run in order[fold::_FOLDS]])[:_LARGEST_FOLD] for fold in range(_FOLDS)]
+    # Each fold costs a lexicon, so a large corpus uses only as many as the classifier needs.
+    used = 1 + int(np.clip(np.ceil(_ENOUGH_LISTS * _FOLDS / count), 2, _FOLDS - 1))
+    return [np.concatenate([runs[run] for run in order[fold::_FOLDS]])[:_LARGEST_FOLD] for fold in range(used)]

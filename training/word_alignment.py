@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import scipy.sparse as sparse
 
-from pairrank.corpus.parallel import in_parallel, kernel
+from pairrank.corpus.kernels import kernel
+from pairrank.corpus.parallel import in_parallel
 from pairrank.corpus.tokens import Tokens
 from pairrank.corpus.words import NUMBER, PUNCTUATION
 from pairrank.embeddings.lexicon import Lexicon, stems_of

@@ -104,7 +104,10 @@ def test_bad_input_gives_one_line_that_names_the_cause(run, tmp_path, command, c
 
 def test_ranking_imports_no_heavy_library(run, tiny_model):
     command = [sys.executable, "-X", "importtime", "-m", "pairrank", "rank", "a.en", "a.de", "--langs", "en-de"]
-    imports = subprocess.run([*command, "--model", tiny_model], capture_output=True, text=True, check=True).stderr
+    for _ in range(2):  # the first may compile
+        imports = subprocess.run([*command, "--model", tiny_model], capture_output=True, text=True, check=True).stderr
     imported = {line.split()[-1] for line in imports.splitlines()}
     assert "numpy" in imported
-    assert imported.isdisjoint({"torch", "spacy", "gensim", "sklearn", "xgboost", "transformers", "huggingface_hub"})
+    assert imported.isdisjoint(
+        {"scipy.linalg", "torch", "spacy", "gensim", "sklearn", "xgboost", "transformers", "huggingface_hub"}
+    )
