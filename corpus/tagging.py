@@ -16,6 +16,7 @@ from pairrank.corpus.words import Words
 
 TAG_COUNTS = ("nouns", "verbs", "adjectives", "present_tense", "past_tense", "no_tense")
 _PARTS_OF_SPEECH = {"NOUN": 0, "PROPN": 0, "VERB": 1, "AUX": 1, "ADJ": 2}
+_CONTENT_TAGS = {"NOUN", "PROPN", "VERB", "ADJ", "ADV"}
 _TENSES = {"Pres": 3, "Past": 4, "Imp": 4, "Pqp": 4, "": 5}
 
 
@@ -53,9 +54,14 @@ def tag(texts: Sequence[str], language: str, tagger: str | None) -> Tagged:
                 row[column] += 1
             if column == 1 and (tense := _TENSES.get("".join(token.morph.get("Tense")[:1]))):
                 row[tense] += 1
-        content = (token for token in document if not (token.is_stop or token.like_num) and token.text[0].isalpha())
-        sentences.append([(token.lemma_ or token.text).lower() for token in content])
+        sentences.append([(token.lemma_ or token.text).lower() for token in document if _is_content(token)])
     return Tagged(_flatten(sentences), counts)
+
+
+def _is_content(token: Any) -> bool:
+    """Stop lists differ widely: Italian's holds "governo" and "lavoro". A content word's tag overrules them."""
+    is_word = token.text[0].isalpha() and not token.like_num
+    return bool(is_word and (not token.is_stop or token.pos_ in _CONTENT_TAGS))
 
 
 @lru_cache(maxsize=2)

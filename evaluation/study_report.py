@@ -52,7 +52,7 @@ class StudyReport:
             return [
                 title(name) + (" *" if name in self.valid["best"].values() else ""),
                 *(metrics and with_interval(metrics) for metrics in ours),
-                " / ".join(f"{value:.3f}" if value else "–" for value in theirs) if any(theirs) else None,
+                " / ".join(f"{value:.4f}" if value else "–" for value in theirs) if any(theirs) else None,
             ]
 
         names = [*self.main_rankers(), *(name for name in published.TEST if name.startswith("XLM-R"))]
@@ -128,7 +128,7 @@ class StudyReport:
             [
                 title(f"{kind}/{feature_set}/final"),
                 *(with_interval(self.valid["metrics"][f"{kind}/{feature_set}/{variant}"]) for variant in _VARIANTS),
-                " / ".join(f"{value:.3f}" for value in published.CLASSIFIERS_VALID[kind]) * (feature_set == "study"),
+                " / ".join(f"{value:.4f}" for value in published.CLASSIFIERS_VALID[kind]) * (feature_set == "study"),
             ]
             for feature_set in self.valid["best"]
             for kind in self.selections

@@ -58,6 +58,10 @@ def test_tagging_counts_tags_and_keeps_content_words(tmp_path):
     assert counted == {"nouns": 2, "verbs": 2, "past_tense": 2, "adjectives": 1}
 
 
+def test_a_noun_on_the_stop_list_is_kept(tmp_path):
+    assert tag(["il governo vita"], "it", write_tagger(tmp_path, "it")).lemmas.strings() == [["vita"]]
+
+
 def test_with_no_tagger_words_stand_in_for_lemmas():
     tagged = tag(["The Pandas ate 12."], "en", None)
     assert (tagged.lemmas.strings(), tagged.counts.shape) == ([["pandas", "ate"]], (1, 0))

@@ -99,7 +99,7 @@ def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, ta
     assert "logistic_regression" in page
     assert "en-fi: MLP (full)" in page
     show.main(Run.here(), "")
-    assert re.search(r"MLP \(study\).*0\.846.*\n  1\. ", capsys.readouterr().out, re.DOTALL)
+    assert re.search(r"MLP \(study\).*0\.8459.*\n  1\. ", capsys.readouterr().out, re.DOTALL)
     moved = pairrank.Ranker.load(shutil.copytree("outputs/europarl/models/en-de", "moved"))
     assert pairrank.evaluate(moved, *parallel_text(50, seed=2))["map"] > 0.95
 
