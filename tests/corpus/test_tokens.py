@@ -52,7 +52,7 @@ def test_keys_ignore_case_and_the_script_of_digits():
 
 
 def test_tagging_counts_tags_and_keeps_content_words(tmp_path):
-    tagged = tag(["The Panda ate pasta, 12 mini."], "en", write_tagger(tmp_path, "en"))
+    tagged = tag(["This Panda ate pasta, 12 mini."], "en", write_tagger(tmp_path, "en"))
     assert tagged.lemmas.strings() == [["panda", "ate", "pasta", "mini"]]
     counted = {name: count for name, count in zip(TAG_COUNTS, tagged.counts[0], strict=True) if count}
     assert counted == {"nouns": 2, "verbs": 2, "past_tense": 2, "adjectives": 1}
