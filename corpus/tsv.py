@@ -2,13 +2,12 @@
 
 import re
 
-_BREAKS = re.compile("[\t\n\r]")
 # What a spreadsheet would run. A leading dash is dialogue or a list unless a formula's syntax follows it.
 _FORMULA = re.compile(r"\s*\"?(?:[=@]|[+-].*(?:\w\(|\|.*!))")
 
 
 def one_line(text: str) -> str:
-    return text if text.isprintable() else _BREAKS.sub(" ", text)
+    return text.replace("\t", " ").replace("\n", " ").replace("\r", " ")
 
 
 def cell(text: str) -> str:

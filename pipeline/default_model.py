@@ -1,11 +1,13 @@
 """`make default-model`: fit the model that ships in the package. No stage of `dvc.yaml` runs this."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from pairrank.corpus.splits import distinct_pairs, read_split
+from pairrank.corpus.splits import Corpus, distinct_pairs, read_split
 from pairrank.embeddings.checkpoint import LABSE, LABSE_REVISION, Checkpoint
+from pairrank.evaluation.retrieval import evaluate
 from pairrank.pipeline.run import Run
-from pairrank.ranking.ranker import DEFAULT_MODEL
+from pairrank.ranking.ranker import DEFAULT_MODEL, Ranker
 from pairrank.training.default_model import fit_default, fit_table
 
 _SPLITS = {"de": "train", "it": "train", "pl": "train", "fr": "all"}
@@ -17,8 +19,19 @@ _CLASSIFIER_STEPS = 6000
 def main(_: Run, data: str) -> None:
     corpora = []
     for language, split in _SPLITS.items():
-        sides = read_split(Path(data, "europarl", f"en-{language}"), split, ("en", language))
-        sources, targets = distinct_pairs(zip(*sides, strict=True))
+        sources, targets = distinct_pairs(zip(*_read(Path(data), language, split), strict=True))
         corpora.append((sources[:_MOST_PAIRS], targets[:_MOST_PAIRS]))
     table = fit_table(Checkpoint.download(LABSE, LABSE_REVISION), LABSE, LABSE_REVISION, corpora, _TABLE_STEPS)
-    fit_default(table, corpora, _CLASSIFIER_STEPS).save(DEFAULT_MODEL)
+    validated(fit_default(table, corpora, _CLASSIFIER_STEPS), Path(data)).save(DEFAULT_MODEL)
+
+
+def validated(ranker: Ranker, data: Path) -> Ranker:
+    languages = [language for language, split in _SPLITS.items() if split == "train"]
+    figures = {f"en-{language}": evaluate(ranker, *_read(data, language, "valid")) for language in languages}
+    return replace(
+        ranker, validation={pair: {"map": own["map"], "queries": own["queries"]} for pair, own in figures.items()}
+    )
+
+
+def _read(data: Path, language: str, split: str) -> Corpus:
+    return read_split(data / "europarl" / f"en-{language}", split, ("en", language))

@@ -61,7 +61,7 @@ def load(folder: Path) -> Any:
                 f"{folder} has model format {manifest['format_version']}, and this pairrank reads up to "
                 f"{FORMAT_VERSION}: upgrade pairrank"
             )
-        return _read(manifest["model"], folder)
+        return _read(manifest["model"], folder, {})
     except PairrankError:
         raise
     except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
@@ -84,16 +84,19 @@ def _write(value: Any, name: str, folder: Path, written: dict[int, dict[str, str
     return value
 
 
-def _read(node: Any, folder: Path) -> Any:
+def _read(node: Any, folder: Path, built: dict[str, Any]) -> Any:
     if isinstance(node, list):
-        return tuple(_read(item, folder) for item in node)
+        return tuple(_read(item, folder, built) for item in node)
     if isinstance(node, dict) and "file" in node:
         path = folder / Path(node["file"]).name
         # Copy-on-write keeps the arrays' type as it is after fitting, so that kernels compile once.
         return path.read_bytes() if path.suffix == ".ubj" else np.asarray(np.load(path, mmap_mode="c"))
     if isinstance(node, dict) and "kind" in node:
-        kind = getattr(importlib.import_module(f"pairrank.{_KINDS[node['kind']]}"), node["kind"])
-        return kind(**{field: _read(value, folder) for field, value in node.items() if field != "kind"})
+        # A part with two roles, such as the token table, is built once, so that it also does its work once.
+        if (key := repr(node)) not in built:
+            kind = getattr(importlib.import_module(f"pairrank.{_KINDS[node['kind']]}"), node["kind"])
+            built[key] = kind(**{name: _read(value, folder, built) for name, value in node.items() if name != "kind"})
+        return built[key]
     return node
 
 

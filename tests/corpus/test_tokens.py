@@ -55,7 +55,7 @@ def test_tagging_counts_tags_and_keeps_content_words(tmp_path):
     tagged = tag(["This Panda ate pasta, 12 mini."], "en", write_tagger(tmp_path, "en"))
     assert tagged.lemmas.strings() == [["panda", "ate", "pasta", "mini"]]
     counted = {name: count for name, count in zip(TAG_COUNTS, tagged.counts[0], strict=True) if count}
-    assert counted == {"nouns": 2, "verbs": 2, "past_tense": 2, "adjectives": 1}
+    assert counted == {"nouns": 2, "verbs": 1, "past_tense": 1, "adjectives": 1}
 
 
 def test_a_noun_on_the_stop_list_is_kept(tmp_path):
