@@ -16,6 +16,8 @@ from pairrank.corpus.words import Words
 
 FULL = 255
 UNIT = 2048
+# Up to here, waking the matrix library's threads costs more than the work.
+_FEW_PRODUCTS = 80_000
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,11 @@ class DenseCodes:
 
     def add_levels(self, words: slice, targets: Codes, table: np.ndarray) -> None:
         assert isinstance(targets, DenseCodes)
-        products = self.vectors[words].astype(np.float32) @ targets.floats().T
+        own = self.vectors[words]
+        if len(own) * len(targets.vectors) <= _FEW_PRODUCTS:
+            products = _few_products(own, targets.vectors)
+        else:
+            products = own.astype(np.float32) @ targets.floats().T
         _add_dense_levels(products, self.floors[words], targets.floors, self.gain, table)
 
     def fill_grids(self, targets: Codes, grids: Grids, cells: np.ndarray) -> None:
@@ -118,6 +124,18 @@ def _dense_level(above_floor: np.float32, gain: np.float32) -> np.int32:
     """Steep at first and flat near the top: a fair cosine is most of a match, and a high one still adds."""
     linear = min(max(above_floor * gain, np.float32(0)), np.float32(FULL))
     return np.int32(linear * (np.float32(2) - linear * np.float32(1 / FULL)) + np.float32(0.5))
+
+
+@kernel
+def _few_products(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
+    products = np.empty((len(vectors), len(others)), np.float32)
+    for column in range(len(others)):
+        for row in range(len(vectors)):
+            total = np.int32(0)
+            for axis in range(vectors.shape[1]):
+                total = np.int32(total + np.int32(vectors[row, axis]) * np.int32(others[column, axis]))
+            products[row, column] = total
+    return products
 
 
 @kernel
