@@ -13,6 +13,7 @@ import numpy as np
 from pairrank.corpus.kernels import kernel
 from pairrank.corpus.tokens import Tokens
 from pairrank.corpus.words import Words
+from pairrank.embeddings.products import LANES, four_products
 
 FULL = 255
 UNIT = 2048
@@ -65,7 +66,8 @@ class DenseCodes:
     """A cosine rises from level 0, at the sum of both words' `floors`, to FULL at `rise` above it."""
 
     def __init__(self, vectors: np.ndarray, floors: np.ndarray, rise: float) -> None:
-        self.vectors = vectors
+        missing = -vectors.shape[1] % LANES
+        self.vectors = np.ascontiguousarray(np.pad(vectors, ((0, 0), (0, missing))) if missing else vectors)
         self.floors = (floors * UNIT**2).astype(np.float32)
         self.gain = np.float32(FULL / (rise * UNIT**2))
         self._floats: np.ndarray | None = None
@@ -129,12 +131,13 @@ def _dense_level(above_floor: np.float32, gain: np.float32) -> np.int32:
 @kernel
 def _few_products(vectors: np.ndarray, others: np.ndarray) -> np.ndarray:
     products = np.empty((len(vectors), len(others)), np.float32)
-    for column in range(len(others)):
+    last = len(others) - 1
+    for column in range(0, len(others), 4):
+        columns = (column, min(column + 1, last), min(column + 2, last), min(column + 3, last))
         for row in range(len(vectors)):
-            total = np.int32(0)
-            for axis in range(vectors.shape[1]):
-                total = np.int32(total + np.int32(vectors[row, axis]) * np.int32(others[column, axis]))
-            products[row, column] = total
+            sums = four_products(others, columns, vectors, row)
+            for place in range(4):
+                products[row, columns[place]] = sums[place]
     return products
 
 
@@ -171,13 +174,7 @@ def _fill_dense(
             a, b, c, d = words[rows[0]], words[rows[1]], words[rows[2]], words[rows[3]]
             for column in range(width):
                 other = others[column]
-                sum_a = sum_b = sum_c = sum_d = np.int32(0)
-                for axis in range(vectors.shape[1]):
-                    value = np.int32(target_vectors[other, axis])
-                    sum_a = np.int32(sum_a + value * np.int32(vectors[a, axis]))
-                    sum_b = np.int32(sum_b + value * np.int32(vectors[b, axis]))
-                    sum_c = np.int32(sum_c + value * np.int32(vectors[c, axis]))
-                    sum_d = np.int32(sum_d + value * np.int32(vectors[d, axis]))
+                sum_a, sum_b, sum_c, sum_d = four_products(vectors, (a, b, c, d), target_vectors, other)
                 cell, floor = corner + column, target_floors[other]
                 cells[cell + rows[0] * width] = _dense_level(np.float32(sum_a) - floors[a] - floor, gain)
                 cells[cell + rows[1] * width] = _dense_level(np.float32(sum_b) - floors[b] - floor, gain)

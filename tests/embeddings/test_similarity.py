@@ -1,9 +1,13 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pairrank import PairrankError, Ranker
 from pairrank.corpus.tokens import tokenize
-from pairrank.embeddings.similarity import FULL, Grids
+from pairrank.embeddings.similarity import FULL, UNIT, DenseCodes, Grids, quantise
 from pairrank.embeddings.spelling import Spelling
 from support import SOURCE_WORDS, TARGET_WORDS, write_checkpoint
 
@@ -25,6 +29,16 @@ def test_each_source_finds_translations_and_both_of_its_paths_agree(name, defaul
     assert np.array_equal(table, cells)
     assert np.mean(table.diagonal() == table.max(axis=1)) > 0.95
     assert table.diagonal().mean() > 3 * table.mean()
+
+
+@given(st.integers(0, 1000), st.integers(1, 70), st.sampled_from([1, 2, 5, 300]))
+def test_dense_levels_follow_the_cosine_at_any_width_and_size(seed, width, count):
+    vectors = quantise(np.random.default_rng(seed).standard_normal((count, width)))
+    source = SimpleNamespace(encode=lambda *_: DenseCodes(vectors, np.full(count, 0.05), 0.5))
+    table, cells = levels(source, SOURCE_WORDS[:count], TARGET_WORDS[:count])
+    linear = np.clip((vectors.astype(float) @ vectors.T / UNIT**2 - 0.1) / 0.5, 0, 1)
+    assert np.array_equal(table, cells)
+    np.testing.assert_allclose(table, FULL * linear * (2 - linear), atol=0.51)
 
 
 def test_spelling_sees_through_accents_and_scripts_but_not_numbers():
