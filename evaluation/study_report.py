@@ -56,7 +56,7 @@ class StudyReport:
             ]
 
         names = [*self.main_rankers(), *(name for name in published.TEST if name.startswith("XLM-R"))]
-        return table(["Test MAP", *self.test, "Published"], map(row, names))
+        return table(["Test MAP", *self.test, "Published, on Europarl"], map(row, names))
 
     def markdown(self) -> str:
         sections = [

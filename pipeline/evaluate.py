@@ -11,6 +11,7 @@ from pairrank.ranking.ranker import Ranker
 from pairrank.training.classifiers import fit_classifier
 
 _EXAMPLE_CANDIDATES = 3
+_EXAMPLE_LENGTH = 70
 
 
 def main(run: Run, pair: str) -> None:
@@ -28,12 +29,13 @@ def main(run: Run, pair: str) -> None:
     )
     ranker.save(run.path("models", pair))
     queries, candidates = run.split(pair, "test")
-    matches = ranker.rank(queries[:1], candidates[:1000], _EXAMPLE_CANDIDATES)[0]
+    query = min(queries[:100], key=lambda text: abs(len(text) - _EXAMPLE_LENGTH))
+    matches = ranker.rank([query], candidates[:1000], _EXAMPLE_CANDIDATES)[0]
     results = {
         "queries": len(ranks[best]),
         "candidates": len(candidates),
         "metrics": {name: ranking_metrics(own) for name, own in ranks.items()},
-        "example": {"query": queries[0], "matches": [(score, candidates[line]) for line, score in matches]},
+        "example": {"query": query, "matches": [(score, candidates[line]) for line, score in matches]},
     }
     write_json(run.path("results", f"{pair}.json"), results)
 
