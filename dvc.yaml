@@ -23,6 +23,7 @@ stages:
         - corpus
         - training/word_alignment.py
         - embeddings/lexicon.py
+        - embeddings/products.py
         - embeddings/similarity.py
         - pipeline/run.py
         - pipeline/prepare.py
