@@ -28,11 +28,12 @@ def evaluate(ranker: Ranker, sources: Iterable[str], targets: Iterable[str]) -> 
     queries, candidates = distinct_pairs(zip(sources, targets, strict=True))
     if len(queries) < 2:
         raise PairrankError("evaluation needs at least two distinct pairs")
+    given = sum(bool((source + target).strip()) for source, target in zip(sources, targets, strict=True))
     return {
         **ranking_metrics(ranker_ranks(ranker, queries, candidates)),
         "queries": len(queries),
         "candidates": len(candidates),
-        "dropped_pairs": len(sources) - len(queries),
+        "dropped_pairs": given - len(queries),
         "shortlist": ranker.shortlist,
         "version": version("pairrank"),
     }

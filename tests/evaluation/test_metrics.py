@@ -57,7 +57,7 @@ def test_the_paired_test_agrees_with_trying_every_sign(seed):
 def test_evaluate_counts_wrong_answers_and_drops_repeats(default_ranker):
     sources, targets = parallel_text(10)
     targets[:2] = targets[1::-1]
-    found = pairrank.evaluate(default_ranker, [*sources, sources[5], ""], [*targets, "other", "x"])
+    found = pairrank.evaluate(default_ranker, [*sources, sources[5], "", ""], [*targets, "other", "x", " "])
     assert (found["p_at_1"], found["queries"], found["dropped_pairs"]) == (0.8, 10, 2)
 
 
