@@ -47,7 +47,8 @@ class SentenceEncoder:
 
     def batches(self, sentences: Sequence[str]) -> list[np.ndarray]:
         """The library sorts by characters. Sorting by tokens pads less, so the peer is timed at its best."""
-        order = np.argsort([len(ids) for ids in self.model.tokenizer(list(sentences))["input_ids"]], kind="stable")
+        tokens = self.model.tokenizer(list(sentences), truncation=True)["input_ids"]
+        order = np.argsort([len(ids) for ids in tokens], kind="stable")
         return [order[batch] for batch in spans(len(order), _BATCH)]
 
     def encode(self, sentences: Sequence[str]) -> np.ndarray:
