@@ -117,7 +117,8 @@ class TokenTable:
             traits[rows, _RARITY] = np.clip(inputs @ self.rarity_probe, 0.3, RAREST)
             traits[rows, _SHARE:] = centred @ self.trait_probes
         traits[:, _SHARE] = np.exp(traits[:, _SHARE])
-        arrays = (*Pieces.of(checkpoint.vocabulary), vectors, traits)
+        pieces = Pieces.of(checkpoint.vocabulary)
+        arrays: list[np.ndarray] = [pieces.keys, pieces.rows, vectors, traits]
         for name, array in zip(_ARRAYS, arrays, strict=True):
             np.save(folder / f"{name}.npy", array)
         shutil.rmtree(scratch, ignore_errors=True)
