@@ -96,7 +96,6 @@ def _search(source: np.ndarray, target: np.ndarray, plan: _Plan, seed: list[int]
     # Always two at a time, so that the result is the same on any number of cores.
     while len(found) < plan.starts and all(agreement < _AGREEMENT_OF_A_SOLUTION for agreement, _ in found):
         found += in_parallel(start, (len(found), len(found) + 1), "VecMap")
-        log.debug("VecMap agreements: %s", [round(agreement, 3) for agreement, _ in found])
     return max(found, key=lambda one: one[0])
 
 

@@ -11,16 +11,15 @@ from pairrank.training.negatives import hard_lists, list_features, study_lists, 
 def main(run: Run, pair: str) -> None:
     settings, featurizer = run.params["featurize"], featurizer_of(run, pair)
     assert featurizer.study
-    rows = {}
-    for split in ("train", "valid"):
-        source, target = sentences_of(run, pair, split, featurizer)
-        if split == "train":
-            close, far = settings["close_wrong_pairs"], settings["random_wrong_pairs"]
-            listed = study_lists(source, target, close, far, settings["drawn_from"], run.seed)
-        else:
-            queries = run.params["evaluate"]["queries"]
-            listed = hard_lists(featurizer, source, target, queries, settings["hard_candidates"])
-        rows[split] = list_features(featurizer, source, target, listed)
+    source, target = sentences_of(run, pair, "train", featurizer)
+    close, far = settings["close_wrong_pairs"], settings["random_wrong_pairs"]
+    listed = study_lists(source, target, close, far, settings["drawn_from"], run.seed)
+    rows = {"train": list_features(featurizer, source, target, listed)}
+
+    source, target = sentences_of(run, pair, "valid", featurizer)
+    listed = hard_lists(featurizer, source, target, run.params["evaluate"]["queries"], settings["hard_candidates"])
+    rows["valid"] = list_features(featurizer, source, target, listed)
+
     varying = varying_features(rows["train"], featurizer.names)
     for feature_set, offered in (("study", featurizer.study.names), ("full", featurizer.names)):
         names = [name for name in offered if name in varying]

@@ -19,8 +19,9 @@ def main(run: Run, trained_on: str) -> None:
     run.report_path("README.md").write_text(report.markdown(), encoding="utf-8")
     plots = run.report_path("plots")
     plots.mkdir(exist_ok=True)
-    plot_selection(report.selection_curves(), plots / "selection.png")
-    for feature_set, curves in report.selection_curves().items():
+    selection_curves = report.selection_curves()
+    plot_selection(selection_curves, plots / "selection.png")
+    for feature_set, curves in selection_curves.items():
         steps = enumerate(zip_longest(*curves.values()), 1)
         # DVC needs every column in every row, so a curve that has ended stays level.
         rows = [
