@@ -1,11 +1,12 @@
 PYTHON ?= python3
+BUDGET ?= cpu
 BIN := .venv/bin
 FOLDERS := corpus embeddings features ranking evaluation training pipeline
 STAGE := $(BIN)/python -P -m pairrank.pipeline
 CHOOSE := $(BIN)/python -P -m pairrank.pipeline.choose
 NEEDS_DATA = @test -n "$(DATA)" || { echo "name the data folder: make $@ DATA=folder (see docs/benchmarks.md)"; exit 2; }
 
-.PHONY: setup run europarl compare default-model bench test lint
+.PHONY: setup run europarl compare transformers default-model bench test lint
 
 setup: .venv/pipeline
 
@@ -18,12 +19,12 @@ setup: .venv/pipeline
 	$(PYTHON) -m venv .venv
 
 run: setup
-	$(CHOOSE) dataset=quickstart data= compare=[]
+	$(CHOOSE) dataset=quickstart data= compare=[] transformers=[]
 	$(BIN)/dvc repro
 	@$(STAGE) show
 
 europarl: setup
-	$(CHOOSE) dataset=europarl data="$(DATA)" compare=[]
+	$(CHOOSE) dataset=europarl data="$(DATA)" compare=[] transformers=[]
 	$(BIN)/dvc repro
 	@$(STAGE) show
 
@@ -31,6 +32,12 @@ europarl: setup
 compare: setup .venv/transformers
 	$(CHOOSE) compare=[labse]
 	$(BIN)/dvc repro
+
+# Adds XLM-R to the Europarl run. Without DATA, that keeps the data it had.
+transformers: setup .venv/transformers
+	$(CHOOSE) dataset=europarl $(if $(DATA),data="$(DATA)") transformers=[$(BUDGET)]
+	$(BIN)/dvc repro
+	@cat reports/europarl/transformers/$(BUDGET)/README.md
 
 default-model: setup .venv/transformers
 	$(NEEDS_DATA)

@@ -199,6 +199,7 @@ stages:
         - training/classifiers.py
         - pipeline/run.py
         - pipeline/stored.py
+        - pipeline/finalists.py
         - pipeline/evaluate.py
         - outputs/${dataset}/splits/${key}
         - outputs/${dataset}/tags/${key}
@@ -274,6 +275,174 @@ stages:
             cache: false
       metrics:
         - reports/${dataset}/${item}/metrics.json:
+            cache: false
+
+  list_candidates:
+    foreach: ${transformers}
+    do:
+      cmd: ${run} list_candidates ${item}
+      params: [seed, train_on, pairs, 'transformer.budgets.${item}.lists']
+      deps:
+        - corpus
+        - embeddings
+        - features
+        - ranking
+        - evaluation/metrics.py
+        - evaluation/retrieval.py
+        - training/negatives.py
+        - pipeline/run.py
+        - pipeline/stored.py
+        - pipeline/list_candidates.py
+        - outputs/${dataset}/splits
+        - outputs/${dataset}/tags
+        - outputs/${dataset}/featurizers
+        - outputs/${dataset}/features/train_lists.npy
+      outs:
+        - outputs/${dataset}/lists/${item}
+
+  fine_tune:
+    matrix:
+      budget: ${transformers}
+      model: [weighted, downsampled]
+    cmd: ${run} fine_tune ${item.budget} ${item.model}
+    params:
+      - seed
+      - transformer.name
+      - transformer.budgets.${item.budget}.max_tokens
+      - transformer.budgets.${item.budget}.schedule
+    deps:
+      - corpus
+      - embeddings/transformer.py
+      - ranking/cross_encoder.py
+      - training/fine_tuning.py
+      - pipeline/run.py
+      - pipeline/fine_tune.py
+      - outputs/${dataset}/splits/${train_on}
+      - outputs/${dataset}/lists/${item.budget}/train.npy
+    outs:
+      - outputs/${dataset}/cross_encoders/${item.budget}/${item.model}
+      - outputs/${dataset}/fine_tuning/${item.budget}/${item.model}.json
+    plots:
+      - reports/${dataset}/transformers/${item.budget}/loss_${item.model}.csv:
+          cache: false
+          x: step
+          y: loss
+
+  rank_by_cross_encoder:
+    matrix:
+      budget: ${transformers}
+      model: [weighted, downsampled]
+    cmd: ${run} rank_by_cross_encoder ${item.budget} ${item.model}
+    deps:
+      - corpus
+      - embeddings
+      - features
+      - ranking
+      - evaluation/lists.py
+      - evaluation/metrics.py
+      - evaluation/retrieval.py
+      - pipeline/run.py
+      - pipeline/listed.py
+      - pipeline/rank_by_cross_encoder.py
+      - outputs/${dataset}/splits
+      - outputs/${dataset}/lists/${item.budget}
+      - outputs/${dataset}/cross_encoders/${item.budget}/${item.model}
+    outs:
+      - outputs/${dataset}/list_ranks/${item.budget}/${item.model}.json
+
+  rank_untrained:
+    foreach: ${transformers}
+    do:
+      cmd: ${run} rank_by_cross_encoder ${item} untrained
+      params: [seed, transformer.name, 'transformer.budgets.${item}.max_tokens']
+      deps:
+        - corpus
+        - embeddings
+        - features
+        - ranking
+        - evaluation/lists.py
+        - evaluation/metrics.py
+        - evaluation/retrieval.py
+        - pipeline/run.py
+        - pipeline/listed.py
+        - pipeline/rank_by_cross_encoder.py
+        - outputs/${dataset}/splits
+        - outputs/${dataset}/lists/${item}
+      outs:
+        - outputs/${dataset}/list_ranks/${item}/untrained.json
+
+  rank_by_layers:
+    foreach: ${transformers}
+    do:
+      cmd: ${run} rank_by_layers ${item}
+      params:
+        - transformer.name
+        - transformer.budgets.${item}.max_tokens
+        - transformer.budgets.${item}.sentences_for_mean
+      deps:
+        - corpus
+        - embeddings
+        - features
+        - ranking
+        - evaluation/lists.py
+        - evaluation/metrics.py
+        - evaluation/retrieval.py
+        - pipeline/run.py
+        - pipeline/listed.py
+        - pipeline/rank_by_layers.py
+        - outputs/${dataset}/splits
+        - outputs/${dataset}/lists/${item}
+      outs:
+        - outputs/${dataset}/list_ranks/${item}/layers.json
+
+  rank_cheaply:
+    foreach: ${transformers}
+    do:
+      cmd: ${run} rank_cheaply ${item}
+      params: [seed]
+      deps:
+        - corpus
+        - embeddings
+        - features
+        - ranking
+        - evaluation/lists.py
+        - evaluation/metrics.py
+        - evaluation/retrieval.py
+        - training/classifiers.py
+        - pipeline/run.py
+        - pipeline/stored.py
+        - pipeline/finalists.py
+        - pipeline/listed.py
+        - pipeline/rank_cheaply.py
+        - outputs/${dataset}/splits
+        - outputs/${dataset}/tags
+        - outputs/${dataset}/featurizers
+        - outputs/${dataset}/features
+        - outputs/${dataset}/classifiers
+        - outputs/${dataset}/results/valid.json
+        - outputs/${dataset}/lists/${item}
+      outs:
+        - outputs/${dataset}/list_ranks/${item}/cheap.json
+
+  report_transformers:
+    foreach: ${transformers}
+    do:
+      cmd: ${run} report_transformers ${item}
+      params: [seed, train_on, transformer.name, 'transformer.budgets.${item}']
+      deps:
+        - corpus
+        - evaluation
+        - pipeline/run.py
+        - pipeline/report_transformers.py
+        - outputs/${dataset}/fine_tuning/${item}
+        - outputs/${dataset}/list_ranks/${item}
+      outs:
+        - reports/${dataset}/transformers/${item}/README.md:
+            cache: false
+        - reports/${dataset}/transformers/${item}/loss.png:
+            cache: false
+      metrics:
+        - reports/${dataset}/transformers/${item}/metrics.json:
             cache: false
 
 plots:

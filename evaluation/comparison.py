@@ -11,7 +11,7 @@ import numpy as np
 from pairrank.corpus.splits import Corpus
 from pairrank.evaluation.metrics import paired_p_value, ranking_metrics
 from pairrank.evaluation.retrieval import ranker_ranks
-from pairrank.evaluation.tables import table, with_interval
+from pairrank.evaluation.tables import table, with_interval, with_p_value
 from pairrank.ranking.ranker import Ranker
 
 
@@ -76,8 +76,7 @@ class ComparisonReport:
 
     def _difference_table(self) -> str:
         def difference(ours: Mapping[str, Any], theirs: Mapping[str, Any]) -> str:
-            chance = f"p = {ours['p_value']:.3f}" if ours["p_value"] >= 0.001 else "p below 0.001"
-            return f"{ours['map'] - theirs['map']:+.4f} ({chance})"
+            return with_p_value(ours["map"] - theirs["map"], ours["p_value"])
 
         rows = _rows(self.systems)
         theirs = rows.pop(self.peer)

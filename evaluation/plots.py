@@ -54,3 +54,16 @@ def plot_accuracy_and_speed(points: Mapping[str, tuple[float, float]], path: Pat
     axes.grid(alpha=0.3)
     axes.legend()
     figure.savefig(path, dpi=110)
+
+
+def plot_losses(curves: Mapping[str, Sequence[tuple[int, float]]], path: Path) -> None:
+    """`curves[model]` holds steps, each with the mean loss since the one before."""
+    figure = Figure((7, 4), layout="constrained")
+    axes = figure.add_subplot()
+    for model, curve in curves.items():
+        axes.plot(*zip(*curve, strict=True), label=model)
+    axes.axhline(np.log(2), color="grey", linestyle=":", label="chance")
+    axes.set(xlabel="step", ylabel="training loss", ylim=(0, None))
+    axes.grid(alpha=0.3)
+    axes.legend()
+    figure.savefig(path, dpi=110)

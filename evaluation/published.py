@@ -3,6 +3,8 @@
 They are MAP over 100 queries against 5,000 candidates, on the official Europarl v7.
 """
 
+from collections.abc import Iterable
+
 UNSUPERVISED_VALID = {
     "procrustes_mean_cosine": 0.4833,
     "procrustes_tfidf_cosine": 0.5509,
@@ -39,7 +41,14 @@ TEST = {
         "logistic_regression/study/final": (0.8367, 0.8311, 0.8381),
         "xgboost/study/final": (0.8431, 0.8686, 0.8665),
         "mlp/study/final": (0.8459, 0.8725, 0.8691),
-        "XLM-R, downsampled": (0.9287, 0.8849, 0.9235),
-        "XLM-R, weighted loss": (0.9351, 0.9040, 0.9155),
+        "downsampled": (0.9287, 0.8849, 0.9235),
+        "weighted": (0.9351, 0.9040, 0.9155),
     }.items()
 }
+# The study gave these two only on valid.
+TEST |= {"layer 1 cosine": {"en-de": 0.0355}, "layer 12 cosine": {"en-de": 0.0060}}
+
+
+def table_cell(ranker: str, pairs: Iterable[str]) -> str | None:
+    figures = [TEST.get(ranker, {}).get(pair) for pair in pairs]
+    return " / ".join(f"{value:.4f}" if value else "–" for value in figures) if any(figures) else None

@@ -18,6 +18,9 @@ from pairrank.ranking.ranker import Ranker
 
 _PAIRS_AT_ONCE = 5000
 
+# From the places of queries and of candidates to each scorer's scores for those pairs.
+PairScorer = Callable[[np.ndarray, np.ndarray], Mapping[str, np.ndarray]]
+
 
 def evaluate(ranker: Ranker, sources: Iterable[str], targets: Iterable[str]) -> dict[str, Any]:
     """Rank all targets for each source: MAP, P@1 and recall@10 with 95% intervals.
@@ -70,16 +73,26 @@ def feature_ranks(
     classifiers: Mapping[str, Classifier],
 ) -> dict[str, np.ndarray]:
     """The first `queries` against all candidates, with no shortlist. Features are computed once for all scorers."""
-    candidates, names = len(sides[1]), featurizer.names
+    candidates, score = len(sides[1]), feature_scorer(featurizer, sides, single_features, classifiers)
+    return exhaustive_ranks(lambda block: score(*all_pairs(block, candidates)), min(queries, len(sides[0])), candidates)
 
-    def score_block(block: slice) -> dict[str, np.ndarray]:
-        rows = featurizer.rows(sides[0], sides[1], *all_pairs(block, candidates))
+
+def feature_scorer(
+    featurizer: Featurizer,
+    sides: Sequence[Sentences],
+    single_features: Sequence[str],
+    classifiers: Mapping[str, Classifier],
+) -> PairScorer:
+    names = featurizer.names
+
+    def score(queries: np.ndarray, candidates: np.ndarray) -> dict[str, np.ndarray]:
+        rows = featurizer.rows(sides[0], sides[1], queries, candidates)
         scores = {name: rows[:, names.index(name)] for name in single_features}
         return scores | {
             name: model.log_odds(pick_columns(rows, names, model.features)) for name, model in classifiers.items()
         }
 
-    return exhaustive_ranks(score_block, min(queries, len(sides[0])), candidates)
+    return score
 
 
 def all_pairs(queries: slice, candidates: int) -> tuple[np.ndarray, np.ndarray]:

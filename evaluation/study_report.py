@@ -47,16 +47,13 @@ class StudyReport:
 
     def test_table(self) -> str:
         def row(name: str) -> list[object]:
-            ours = [own["metrics"].get(name) for own in self.test.values()]
-            theirs = [published.TEST.get(name, {}).get(pair) for pair in self.test]
             return [
                 title(name) + (" *" if name in self.valid["best"].values() else ""),
-                *(metrics and with_interval(metrics) for metrics in ours),
-                " / ".join(f"{value:.4f}" if value else "–" for value in theirs) if any(theirs) else None,
+                *(with_interval(own["metrics"][name]) for own in self.test.values()),
+                published.table_cell(name, self.test),
             ]
 
-        names = [*self.main_rankers(), *(name for name in published.TEST if name.startswith("XLM-R"))]
-        return table(["Test MAP", *self.test, "Published, on Europarl"], map(row, names))
+        return table(["Test MAP", *self.test, "Published, on Europarl"], map(row, self.main_rankers()))
 
     def markdown(self) -> str:
         sections = [
@@ -68,6 +65,7 @@ class StudyReport:
             "## Test",
             f"The classifiers saw only {self.trained_on}. A star marks each feature set's best on valid.",
             self.test_table(),
+            "XLM-R is too slow for whole pools. `make transformers` sets it beside these, in `transformers/`.",
             "![Test MAP by language](plots/map_by_language.png)",
             "## Data",
             self._data_table(),

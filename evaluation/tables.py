@@ -31,6 +31,11 @@ def with_interval(metrics: Mapping[str, Any], name: str = "map") -> str:
     return f"{metrics[name]:.3f} ({low:.3f}–{high:.3f})"
 
 
+def with_p_value(difference: float, p_value: float) -> str:
+    chance = f"p = {p_value:.3f}" if p_value >= 0.001 else "p below 0.001"
+    return f"{difference:+.4f} ({chance})"
+
+
 def title(name: str) -> str:
     """`vecmap_jaccard` and `mlp/study/final` as people read them."""
     if "/" in name:

@@ -3,12 +3,10 @@
 from pairrank.corpus.languages import parse_languages
 from pairrank.evaluation.metrics import ranking_metrics
 from pairrank.evaluation.retrieval import feature_ranks
-from pairrank.features.featurizer import Featurizer, pick_columns
+from pairrank.pipeline.finalists import final_classifiers
 from pairrank.pipeline.run import Run, read_json, write_json
-from pairrank.pipeline.stored import classifier_of, featurizer_of, lists_of, sentences_of
-from pairrank.ranking.classifiers import Classifier
+from pairrank.pipeline.stored import featurizer_of, sentences_of
 from pairrank.ranking.ranker import Ranker
-from pairrank.training.classifiers import fit_classifier
 
 _EXAMPLE_CANDIDATES = 3
 _EXAMPLE_LENGTH = 70
@@ -18,8 +16,7 @@ def main(run: Run, pair: str) -> None:
     settings, valid = run.params["evaluate"], read_json(run.path("results", "valid.json"))
     featurizer = featurizer_of(run, pair)
     assert featurizer.study
-    names = [name for name in valid["features"] if name.endswith("/final") or name in valid["best"].values()]
-    classifiers = {name: _applicable(run, name, valid["settings"][name], featurizer) for name in names}
+    classifiers = final_classifiers(run, featurizer)
     sides = sentences_of(run, pair, "test", featurizer)
     ranks = feature_ranks(featurizer, sides, settings["queries"], featurizer.study.unsupervised_names, classifiers)
 
@@ -38,15 +35,3 @@ def main(run: Run, pair: str) -> None:
         "example": {"query": query, "matches": [(score, candidates[line]) for line, score in matches]},
     }
     write_json(run.path("results", f"{pair}.json"), results)
-
-
-def _applicable(run: Run, name: str, settings: dict[str, object], featurizer: Featurizer) -> Classifier:
-    """The classifier, fitted again without the features that need a tagger if this pair has none."""
-    classifier = classifier_of(run, name)
-    features = tuple(feature for feature in classifier.features if feature in featurizer.names)
-    if features == classifier.features:
-        return classifier
-    kind, feature_set, _ = name.split("/")
-    return fit_classifier(
-        kind, pick_columns(*lists_of(run, feature_set, "train"), features), features, settings, run.seed
-    )

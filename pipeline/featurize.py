@@ -14,6 +14,7 @@ def main(run: Run, pair: str) -> None:
     source, target = sentences_of(run, pair, "train", featurizer)
     close, far = settings["close_wrong_pairs"], settings["random_wrong_pairs"]
     listed = study_lists(source, target, close, far, settings["drawn_from"], run.seed)
+    np.save(run.folder("features") / "train_lists.npy", listed)
     rows = {"train": list_features(featurizer, source, target, listed)}
 
     source, target = sentences_of(run, pair, "valid", featurizer)

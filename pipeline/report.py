@@ -1,16 +1,13 @@
 """Write the study's tables, plots and metrics."""
 
-import csv
-from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from pathlib import Path
 
 from pairrank.embeddings.aligned_folder import read_report
 from pairrank.embeddings.alignment import METHODS
 from pairrank.evaluation.plots import plot_map_by_language, plot_selection
 from pairrank.evaluation.study_report import StudyReport
 from pairrank.evaluation.tables import title
-from pairrank.pipeline.run import Run, read_json, write_json
+from pairrank.pipeline.run import Run, read_json, write_csv, write_json
 
 
 def main(run: Run, trained_on: str) -> None:
@@ -28,11 +25,11 @@ def main(run: Run, trained_on: str) -> None:
             [count, *(value or own[-1] for value, own in zip(maps, curves.values(), strict=True))]
             for count, maps in steps
         ]
-        _write_csv(plots / f"selection_{feature_set}.csv", ["features", *curves], rows)
+        write_csv(plots / f"selection_{feature_set}.csv", ["features", *curves], rows)
     shown = {pair: {name: own["metrics"][name] for name in report.main_rankers()} for pair, own in report.test.items()}
     plot_map_by_language(shown, plots / "map_by_language.png")
     maps = [[f"{pair}: {title(name)}", metrics["map"]] for pair, own in shown.items() for name, metrics in own.items()]
-    _write_csv(plots / "map_by_language.csv", ["ranker", "map"], maps)
+    write_csv(plots / "map_by_language.csv", ["ranker", "map"], maps)
 
 
 def gather(run: Run, trained_on: str) -> StudyReport:
@@ -51,8 +48,3 @@ def gather(run: Run, trained_on: str) -> StudyReport:
         read_json(run.path("results", "valid.json")),
         {pair: read_json(run.path("results", f"{pair}.json")) for pair in pairs},
     )
-
-
-def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([header, *rows])

@@ -1,6 +1,8 @@
 """The params, and where a run keeps its files."""
 
+import csv
 import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -46,6 +48,10 @@ class Run:
         """A pair's setting, with local files in place of addresses."""
         return read_json(self.path("inputs", pair, setting, "value.json"))
 
+    def budget(self, name: str) -> dict[str, Any]:
+        """The settings of one of the transformer's budgets."""
+        return dict(self.params["transformer"]["budgets"][name])
+
     def split(self, pair: str, split: str) -> Corpus:
         return read_split(self.path("splits", pair), split, parse_languages(pair))
 
@@ -57,3 +63,9 @@ def read_json(path: Path) -> Any:
 def write_json(path: Path, value: Any) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(value, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows([header, *rows])

@@ -5,7 +5,7 @@ from pairrank.pipeline.report import gather
 from pairrank.pipeline.run import Run
 
 
-def main(run: Run, _: str) -> None:
+def main(run: Run) -> None:
     report = gather(run, run.params["train_on"])
     example = report.test[report.trained_on]["example"]
     print(f"\n{report.test_table()}\n\n* is the best on valid. The whole report is {run.report_path('README.md')}.\n")

@@ -88,7 +88,7 @@ class Ranker:
 
     def score(self, sources: Iterable[str], targets: Iterable[str]) -> np.ndarray:
         """For each pair, from that pair alone, the probability that it is a translation. A blank side gives 0."""
-        return probability(self._pair_log_odds(*checked_pairs(sources, targets)))
+        return probability(self.log_odds(*checked_pairs(sources, targets)))
 
     def rank(self, queries: Iterable[str], candidates: Iterable[str], top: int = 10) -> list[list[Match]]:
         """For each query its `top` best candidates. Equal ones keep their order, and blank ones are left out."""
@@ -121,7 +121,7 @@ class Ranker:
         if len(sources) != len(own_lists):
             raise PairrankError(f"unequal counts: {len(sources):,} sources and {len(own_lists):,} lists")
         repeated = [source for source, own in zip(sources, own_lists, strict=True) for _ in own]
-        log_odds = self._pair_log_odds(repeated, [candidate for own in own_lists for candidate in own])
+        log_odds = self.log_odds(repeated, [candidate for own in own_lists for candidate in own])
         odds, scores = log_odds.tolist(), probability(log_odds).tolist()
         return [
             [
@@ -144,7 +144,7 @@ class Ranker:
         def search_block(block: slice) -> None:
             shortlist = pool.shortlist(block, size)
             asking = np.repeat(np.arange(block.start, block.stop), size)
-            odds = self._log_odds(query_set, candidate_set, asking, shortlist.ravel()).reshape(shortlist.shape)
+            odds = self._indexed_log_odds(query_set, candidate_set, asking, shortlist.ravel()).reshape(shortlist.shape)
             order = np.arange(len(odds))[:, None], np.lexsort((shortlist, -odds))[:, :top]
             chosen[block], log_odds[block] = shortlist[order], odds[order]
 
@@ -160,19 +160,21 @@ class Ranker:
             return [prepare(0), prepare(1)]
         return in_parallel(prepare, (0, 1))
 
-    def _pair_log_odds(self, sources: Sequence[str], targets: Sequence[str]) -> np.ndarray:
+    def log_odds(self, sources: Sequence[str], targets: Sequence[str]) -> np.ndarray:
+        """`score` before the logistic function, which would round the surest pairs to a tie."""
+
         def score_batch(batch: slice) -> np.ndarray:
             places: dict[str, int] = {}
             source_index = np.array([places.setdefault(source, len(places)) for source in sources[batch]])
             source_set, target_set = self._prepare(list(places), targets[batch])
-            return self._log_odds(source_set, target_set, source_index, np.arange(len(source_index)))
+            return self._indexed_log_odds(source_set, target_set, source_index, np.arange(len(source_index)))
 
         size = min(max(len(sources) // 4, _WORTH_A_THREAD), _PAIRS_AT_ONCE)
         return np.concatenate(
             [np.empty(0, np.float32), *in_parallel(score_batch, spans(len(sources), size), "scoring")]
         )
 
-    def _log_odds(
+    def _indexed_log_odds(
         self, left: Sentences, right: Sentences, left_index: np.ndarray, right_index: np.ndarray
     ) -> np.ndarray:
         if self.backwards:

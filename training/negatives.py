@@ -51,6 +51,27 @@ def hard_lists(featurizer: Featurizer, source: Sentences, target: Sentences, que
     return np.concatenate(in_parallel(hardest, spans(min(queries, len(source)), 2), "finding hard candidates"))
 
 
+def closest_wrong(source: Sentences, target: Sentences, queries: int, count: int) -> np.ndarray:
+    """For the first `queries`, the `count` wrong targets that soft word matching finds closest."""
+    pool = Pool(source, target)
+    blocks = in_parallel(lambda block: pool.shortlist(block, count + 1), spans(min(queries, len(source)), 100))
+    closest = np.concatenate(blocks)
+    true_last = np.argsort(closest == np.arange(len(closest))[:, None], kind="stable")
+    return np.take_along_axis(closest, true_last[:, :-1], axis=1)
+
+
+def with_closest(lists: np.ndarray, closest: np.ndarray) -> np.ndarray:
+    """`study_lists` whose first wrong targets give way to `closest`, with none twice in a list."""
+    kept, replaced = lists[:, 1 + closest.shape[1] :], lists[:, 1:]
+    rows = np.hstack([lists[:, :1], closest, kept, replaced]).tolist()
+    return np.array([list(dict.fromkeys(row))[: lists.shape[1]] for row in rows])
+
+
+def shuffled_lists(wrong: np.ndarray, seed: int) -> np.ndarray:
+    """Each query's true target at a random place among its wrong ones."""
+    return np.random.default_rng(seed).permuted(np.hstack([np.arange(len(wrong))[:, None], wrong]), axis=1)
+
+
 def list_features(featurizer: Featurizer, source: Sentences, target: Sentences, lists: np.ndarray) -> np.ndarray:
     """Queries by listed candidates by features."""
 

@@ -98,7 +98,7 @@ def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, ta
     page = Path("dvc_plots/index.html").read_text()
     assert "logistic_regression" in page
     assert "en-fi: MLP (full)" in page
-    show.main(Run.here(), "")
+    show.main(Run.here())
     assert re.search(r"MLP \(study\).*0\.8459.*\n  1\. ", capsys.readouterr().out, re.DOTALL)
     moved = pairrank.Ranker.load(shutil.copytree("outputs/europarl/models/en-de", "moved"))
     assert pairrank.evaluate(moved, *parallel_text(50, seed=2))["map"] > 0.95
@@ -151,7 +151,8 @@ def imported_files(path, found):
 
 @pytest.mark.parametrize(("name", "stage"), YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].items())
 def test_each_stage_lists_all_of_its_code(name, stage):
-    deps, script = stage.get("do", stage)["deps"], f"pipeline/{name}.py"
+    stage = stage.get("do", stage)
+    deps, script = stage["deps"], f"pipeline/{stage['cmd'].split()[1]}.py"
     assert [
         file for file in imported_files(script, {script}) if file not in deps and file.split("/")[0] not in deps
     ] == []
