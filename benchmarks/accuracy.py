@@ -7,13 +7,14 @@ from statistics import fmean
 import pairrank
 from pairrank.corpus.progress import log_to_stderr
 from pairrank.corpus.splits import distinct_pairs, read_split
-from pairrank.embeddings.encoder import SentenceEncoder, reference_precision
+from pairrank.embeddings.encoder import SentenceEncoder
+from pairrank.embeddings.transformer import fast_precision
 from pairrank.evaluation.metrics import mean_average_precision
 from pairrank.evaluation.retrieval import cosine_ranks, ranker_ranks
 from pairrank.evaluation.tables import table
 
 FLORES = ("ar", "de", "el", "es", "fi", "fr", "hi", "it", "ja", "pl", "ru", "sw", "tr", "zh")
-LABSE = SentenceEncoder(precision=reference_precision())
+LABSE = SentenceEncoder(precision=fast_precision("cpu"))
 
 
 def measure(folder: Path, languages: tuple[str, str]) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""A transformer sentence encoder such as LaBSE: the peer that pairrank is measured against."""
+"""A transformer sentence encoder such as LaBSE: the peer that pairrank is measured against, and a re-ranker."""
 
 import hashlib
 import sqlite3
@@ -11,32 +11,31 @@ from typing import Any
 
 import numpy as np
 
-from pairrank.corpus.errors import PairrankError, import_extra
+from pairrank.corpus.errors import import_extra
 from pairrank.corpus.parallel import spans
-from pairrank.corpus.progress import progress
 from pairrank.corpus.storage import cache_folder
 from pairrank.embeddings.checkpoint import LABSE
+from pairrank.embeddings.mapping import unit_rows
+from pairrank.embeddings.transformer import fast_precision, length_batches, map_batches, opening, torch
 
 PRECISIONS = ("float32", "bfloat16", "int8")
-_BATCH = 16
 _TIMED_BATCHES = 16
 _KEPT_AT_ONCE = 2048
 
 
 class SentenceEncoder:
-    """Any sentence-transformers model, on the CPU."""
+    """Any sentence-transformers model."""
 
-    def __init__(self, name: str = LABSE, precision: str = "float32") -> None:
-        if precision not in PRECISIONS:
-            raise PairrankError(f"unknown precision '{precision}': use one of {', '.join(PRECISIONS)}")
+    def __init__(self, name: str = LABSE, precision: str = "float32", device: str = "cpu") -> None:
         self.name = name
         self.precision = precision
+        self.device = device
 
     @cached_property
     def model(self) -> Any:
-        torch = import_extra("torch", "transformers")
         library = import_extra("sentence_transformers", "transformers")
-        model = library.SentenceTransformer(self.name, device="cpu")
+        with opening(self.name):
+            model = library.SentenceTransformer(self.name, device=self.device)
         if self.precision != "int8":
             return model.to(getattr(torch, self.precision))
         with warnings.catch_warnings():
@@ -46,19 +45,17 @@ class SentenceEncoder:
             return quantization.quantize_dynamic(model, per_channel, inplace=True)
 
     def batches(self, sentences: Sequence[str]) -> list[np.ndarray]:
-        """The library sorts by characters. Sorting by tokens pads less, so the peer is timed at its best."""
+        """The library sorts by characters. Sorting by tokens pads less."""
         tokens = self.model.tokenizer(list(sentences), truncation=True)["input_ids"]
-        order = np.argsort([len(ids) for ids in tokens], kind="stable")
-        return [order[batch] for batch in spans(len(order), _BATCH)]
+        return length_batches([len(ids) for ids in tokens], self.device)
 
     def encode(self, sentences: Sequence[str]) -> np.ndarray:
         """Unit vectors, one row a sentence."""
-        batches = self.batches(sentences)
-        vectors = [
-            self.model.encode([sentences[line] for line in batch], normalize_embeddings=True)
-            for batch in progress(batches, "encoding")
-        ]
-        return np.concatenate(vectors, dtype=np.float32)[np.argsort(np.concatenate(batches))]
+
+        def encode_batch(batch: np.ndarray) -> Any:
+            return self.model.encode([sentences[line] for line in batch], batch_size=len(batch), convert_to_tensor=True)
+
+        return unit_rows(map_batches(encode_batch, self.batches(sentences), "encoding"))
 
     def encode_once(self, sentences: Sequence[str]) -> np.ndarray:
         """`encode`, kept in the user's cache: a test set takes minutes, and reports and benchmarks share it."""
@@ -78,11 +75,6 @@ class SentenceEncoder:
             return np.array([np.frombuffer(found[0], np.float32) for found in map(kept, sentences) if found])
 
 
-def reference_precision() -> str:
-    """The fastest precision that leaves the vectors as they are. int8 does not: LaBSE's keep a cosine of only 0.56."""
-    return "bfloat16" if import_extra("torch", "transformers").cpu._is_avx512_bf16_supported() else "float32"
-
-
 def speeds_by_precision(name: str, sentences: Sequence[str]) -> dict[str, float]:
     """Sentences a second, on batches that are spread over all lengths and as little padded as in a whole run."""
     speeds = {}
@@ -92,7 +84,7 @@ def speeds_by_precision(name: str, sentences: Sequence[str]) -> dict[str, float]
         count = min(_TIMED_BATCHES, len(batches))
         sample = [batches[(2 * step + 1) * len(batches) // (2 * count)] for step in range(count)]
         # A CPU without bfloat16 emulates it many times slower, and then two batches show as much.
-        if precision == "bfloat16" and reference_precision() != precision:
+        if precision == "bfloat16" and fast_precision("cpu") != precision:
             sample = sample[count // 2 :][:2]
         encoder.encode(sentences[:2])
         start = time.perf_counter()

@@ -21,7 +21,10 @@ def best_device() -> str:
 
 
 def fast_precision(device: str) -> str:
-    """The fastest precision that leaves a model's results as they are. int8 does not."""
+    """The fastest precision that leaves a model's results as they are.
+
+    int8 does not: LaBSE's vectors keep a cosine of only 0.56.
+    """
     if device == "cuda":
         return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float16"
     return "bfloat16" if torch.cpu._is_avx512_bf16_supported() else "float32"

@@ -85,6 +85,8 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("targets", nargs="?", metavar="TARGETS", help="the targets, line by line")
     for command in (rank, score, evaluate):
         command.add_argument("--model", metavar="DIR", help="a model folder (the default model)")
+    for command in (rank, evaluate):
+        command.add_argument("--rerank", metavar="MODEL", help="a transformer for the queries that are in doubt")
     for command in (rank, score, train, evaluate):
         command.add_argument("--table", metavar="DIR", help="read LaBSE's files from here and download nothing")
         command.add_argument("--encoding", metavar="NAME", help="the inputs' encoding (detected)")

@@ -93,7 +93,7 @@ def align(arguments: Namespace) -> None:
 
 
 def _ranker(arguments: Namespace) -> "pairrank.Ranker":
-    return pairrank.Ranker.load(arguments.model, arguments.langs, arguments.table)
+    return pairrank.Ranker.load(arguments.model, arguments.langs, arguments.table, getattr(arguments, "rerank", None))
 
 
 def _pairs(arguments: Namespace) -> Pairs:

@@ -5,7 +5,8 @@ import logging
 from pairrank.corpus.languages import parse_languages
 from pairrank.corpus.parallel import thread_count
 from pairrank.embeddings.aligned_folder import read_aligned
-from pairrank.embeddings.encoder import SentenceEncoder, reference_precision, speeds_by_precision
+from pairrank.embeddings.encoder import SentenceEncoder, speeds_by_precision
+from pairrank.embeddings.transformer import fast_precision
 from pairrank.evaluation.comparison import measure
 from pairrank.evaluation.metrics import ranking_metrics
 from pairrank.evaluation.retrieval import cosine_ranks
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def main(run: Run, name: str) -> None:
-    encoder = SentenceEncoder(run.params["encoders"][name], reference_precision())
+    encoder = SentenceEncoder(run.params["encoders"][name], fast_precision("cpu"))
     peer, tests = (encoder.name.rpartition("/")[2], {pair: run.split(pair, "test") for pair in run.params["pairs"]})
     speeds = speeds_by_precision(encoder.name, [line for test in tests.values() for side in test for line in side])
     systems, sources = {}, {}

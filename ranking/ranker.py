@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from pairrank.features.sentences import Sentences
 from pairrank.ranking import saved
 from pairrank.ranking.classifiers import Classifier, probability
 from pairrank.ranking.shortlist import Pool
+
+if TYPE_CHECKING:
+    from pairrank.ranking.reranker import Reranker
 
 DEFAULT_MODEL = Path(__file__).with_name("default_model")
 
@@ -47,6 +50,7 @@ class Ranker:
     weighs_by_pool: bool
     validation: dict[str, Any] = field(default_factory=dict)
     backwards: bool = field(default=False, metadata={"saved": False})
+    reranker: "Reranker | None" = field(default=None, metadata={"saved": False})
 
     @classmethod
     def load(
@@ -54,11 +58,13 @@ class Ranker:
         model: str | Path | None = None,
         langs: str | tuple[str, str] | None = None,
         table: str | Path | None = None,
+        rerank: str | Path | None = None,
     ) -> "Ranker":
         """Open a model folder, or the default model.
 
         `langs` is checked against the model, which also works the other way round. `table` is a folder with
-        LaBSE's files, to read instead of downloading them.
+        LaBSE's files, to read instead of downloading them. `rerank` names a transformer that settles the rankings
+        which are in doubt.
         """
         ranker = saved.load(DEFAULT_MODEL if model is None else Path(model))
         if not isinstance(ranker, cls):
@@ -67,7 +73,13 @@ class Ranker:
             if not Path(table).is_dir():
                 raise PairrankError(f"the table folder {table} does not exist")
             ranker.featurizer.table.folder = Path(table)
-        return ranker if langs is None else ranker.for_languages(langs)
+        if langs is not None:
+            ranker = ranker.for_languages(langs)
+        if rerank is None:
+            return ranker
+        from pairrank.ranking.reranker import Reranker  # it brings torch
+
+        return replace(ranker, reranker=Reranker.load(rerank, None if langs is None else parse_languages(langs)))
 
     def save(self, folder: str | Path) -> None:
         """Write the model. An older model there is replaced once this one is whole; anything else is refused."""
@@ -122,17 +134,30 @@ class Ranker:
             raise PairrankError(f"unequal counts: {len(sources):,} sources and {len(own_lists):,} lists")
         repeated = [source for source, own in zip(sources, own_lists, strict=True) for _ in own]
         log_odds = self.log_odds(repeated, [candidate for own in own_lists for candidate in own])
+        bounds = list(pairwise(accumulate(map(len, own_lists), initial=0)))
+        if self.reranker:
+            self.reranker.revise(sources, own_lists, [log_odds[start:end] for start, end in bounds])
         odds, scores = log_odds.tolist(), probability(log_odds).tolist()
         return [
             [
                 Match(pair - start, scores[pair])
                 for pair in sorted(range(start, end), key=odds.__getitem__, reverse=True)[:top]
             ]
-            for start, end in pairwise(accumulate(map(len, own_lists), initial=0))
+            for start, end in bounds
         ]
 
     def search(self, queries: Sequence[str], candidates: Sequence[str], top: int) -> tuple[np.ndarray, np.ndarray]:
         """`rank` as arrays, for distinct candidates: places and log-odds, with -inf where a side is blank."""
+        if not self.reranker:
+            return self._search_cheaply(queries, candidates, top)
+        chosen, log_odds = self._search_cheaply(queries, candidates, max(top, self.shortlist))
+        lists = [[candidates[place] for place in row] for row in chosen.tolist()]
+        self.reranker.revise(queries, lists, list(log_odds))
+        return _best_first(chosen, log_odds, top)
+
+    def _search_cheaply(
+        self, queries: Sequence[str], candidates: Sequence[str], top: int
+    ) -> tuple[np.ndarray, np.ndarray]:
         query_set, candidate_set = self._prepare(queries, candidates)
         pool = Pool(query_set, candidate_set)
         if self.weighs_by_pool:
@@ -145,8 +170,7 @@ class Ranker:
             shortlist = pool.shortlist(block, size)
             asking = np.repeat(np.arange(block.start, block.stop), size)
             odds = self._indexed_log_odds(query_set, candidate_set, asking, shortlist.ravel()).reshape(shortlist.shape)
-            order = np.arange(len(odds))[:, None], np.lexsort((shortlist, -odds))[:, :top]
-            chosen[block], log_odds[block] = shortlist[order], odds[order]
+            chosen[block], log_odds[block] = _best_first(shortlist, odds, top)
 
         if size:
             in_parallel(search_block, spans(len(queries), max(_PAIRS_AT_ONCE // 2 // size, 1)), "ranking")
@@ -183,6 +207,11 @@ class Ranker:
         log_odds = self.classifier.log_odds(rows)
         log_odds[(left.tokens.lengths[left_index] == 0) | (right.tokens.lengths[right_index] == 0)] = -np.inf
         return log_odds
+
+
+def _best_first(places: np.ndarray, log_odds: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
+    order = np.arange(len(places))[:, None], np.lexsort((places, -log_odds))[:, :top]
+    return places[order], log_odds[order]
 
 
 def _check_top(top: int | None) -> None:

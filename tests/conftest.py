@@ -9,7 +9,7 @@ import pairrank
 from pairrank.embeddings.checkpoint import Checkpoint
 from pairrank.training.default_model import fit_default
 from pairrank.training.projection import fit_token_table
-from support import parallel_text, write_alignment_inputs, write_checkpoint
+from support import parallel_text, write_alignment_inputs, write_checkpoint, write_transformer
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -63,6 +63,18 @@ def aligned_folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def trained_ranker(aligned_folder):
     return pairrank.train(*parallel_text(500, seed=11), "en-de", table=False, vectors=aligned_folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_transformer(tmp_path_factory):
+    return write_transformer(tmp_path_factory.mktemp("transformers") / "Random")
+
+
+@pytest.fixture
+def float32(monkeypatch):
+    """Exact sums on any machine."""
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)
 
 
 @pytest.fixture

@@ -85,6 +85,27 @@ def write_tagger(folder, language):
     return str(folder)
 
 
+def write_transformer(folder):
+    """A tiny XLM-R with random weights and a token for each invented word."""
+    import tokenizers
+    import torch
+    import transformers
+
+    special = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    vocabulary = {word: place for place, word in enumerate([*special.values(), ".", *SOURCE_WORDS, *TARGET_WORDS])}
+    words = tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "<unk>"))
+    words.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    words.post_processor = tokenizers.processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    transformers.PreTrainedTokenizerFast(tokenizer_object=words, model_max_length=60, **special).save_pretrained(folder)
+    size = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 16}
+    config = transformers.XLMRobertaConfig(
+        vocab_size=len(vocabulary), max_position_embeddings=62, initializer_range=0.2, **size
+    )
+    torch.manual_seed(0)
+    transformers.XLMRobertaModel(config).save_pretrained(folder)
+    return str(folder)
+
+
 def write(path, lines):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

@@ -15,7 +15,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import pairrank
-from pairrank.pipeline import compare, fetch, report_comparison, show
+from pairrank.pipeline import compare, fetch, rank_cheaply, report_comparison, show
 from pairrank.pipeline.choose import choose
 from pairrank.pipeline.run import Run
 from support import parallel_text, write, write_alignment_inputs, write_tagger
@@ -46,16 +46,6 @@ def europarl_archive():
     return content.getvalue()
 
 
-def tiny_encoder(folder, table_folder):
-    import transformers
-
-    tokenizer = transformers.BertTokenizer.from_pretrained(table_folder)
-    size = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
-    transformers.BertModel(transformers.BertConfig(vocab_size=len(tokenizer), **size)).save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
-    return str(folder)
-
-
 @pytest.fixture
 def params(tmp_path, monkeypatch, server):
     monkeypatch.chdir(tmp_path)
@@ -69,7 +59,8 @@ def params(tmp_path, monkeypatch, server):
         {"/de-en.tgz": europarl_archive(), "/en-de.seed": seeds.read_bytes(), "/en-de.test": test.read_bytes()}
     )
     own = write(tmp_path / "own.tsv", map("\t".join, zip(*parallel_text(300, seed=1), strict=True)))
-    params = YAML(typ="safe").load(ROOT / "params.yaml") | {"dataset": "europarl", "data": None, "compare": []}
+    params = YAML(typ="safe").load(ROOT / "params.yaml") | {"dataset": "europarl", "data": None}
+    params |= {"compare": [], "transformers": []}
     params["datasets"]["europarl"] = {
         "corpus": server.url + "/{target}-{source}.tgz",
         "dictionary": server.url + "/{source}-{target}.seed",
@@ -86,7 +77,7 @@ def params(tmp_path, monkeypatch, server):
     return params
 
 
-def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, table_folder):
+def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, tiny_transformer):
     assert stages_run()[-1] == "report"
     assert sorted(server.asked) == sorted(server.files)
     metrics = json.loads(Path("reports/europarl/metrics.json").read_text())
@@ -107,15 +98,39 @@ def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, ta
     params["evaluate"]["shortlist"] = 20
     YAML().dump(params, Path("params.yaml"))
     assert set(stages_run()) - {"report"} == {"evaluate@en-de", "evaluate@en-fi"}
+    check_the_transformer_stages(params, tiny_transformer)
     write(tmp_path / "own.tsv", ["now\tchanged"])
     assert "prepare@en-fi" in json.loads(dvc("status", "--json"))
 
-    run = Run(params | {"pairs": {"en-de": {}}, "encoders": {"tiny": tiny_encoder(tmp_path / "Random", table_folder)}})
+    run = Run(params | {"pairs": {"en-de": {}}, "encoders": {"tiny": tiny_transformer}})
     compare.main(run, "tiny")
     report_comparison.main(run, "tiny")
     maps = json.loads(Path("reports/europarl/tiny/metrics.json").read_text())["en-de"]
     assert maps["Random"] < 0.5 < 0.95 < min(maps["pairrank, no model"], maps["pairrank, trained"])
     assert "p below 0.001" in Path("reports/europarl/tiny/README.md").read_text()
+
+
+def check_the_transformer_stages(params, name):
+    budget = params["transformer"]["budgets"]["cpu"]
+    budget["schedule"]["steps"], budget["lists"]["queries"], budget["lists"]["candidates"] = 12, 40, 20
+    params["transformers"], params["transformer"]["name"] = ["cpu"], name
+    YAML().dump(params, Path("params.yaml"))
+    dvc("repro", "rank_by_cross_encoder", "rank_untrained", "rank_by_layers")
+    rank_cheaply.main(Run.here(), "cpu")  # in this process, where the tiny model stands in for the default one
+    dvc("commit", "--force", "rank_cheaply")
+    assert stages_run() == ["report_transformers@cpu"]
+    report = Path("reports/europarl/transformers/cpu/README.md").read_text()
+    assert "For 40 test queries a language, the true translation is shuffled in among the 19 wrong" in report
+    assert "chance is a MAP of 0.180" in report
+    maps = {row: float(value) for row, value in re.findall(r"\| (\S.*?) +\| (\d\.\d{3}) \(", report)}
+    assert maps["Transformer, untrained"] < 0.4 < 0.9 < min(maps["MLP (full)"], maps["pairrank, no model"])
+    assert "Transformer, layer 2 cosine, language mean removed" in maps
+    assert re.search(r"Transformer, weighted .* 0\.9351 / –", report)
+    assert re.search(r"Transformer, downsampled .*\| 12 +\| 132 ", report)
+    assert "loss_weighted.csv" in dvc("plots", "show", "--json")
+    assert not list(Path("outputs/europarl/checkpoints").rglob("*.pt"))
+    reranking = pairrank.Ranker.load(rerank="outputs/europarl/cross_encoders/cpu/weighted", langs="en-de")
+    assert pairrank.evaluate(reranking, *parallel_text(50, seed=2))["map"] > 0.95
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,86 @@
+"""A transformer's second opinion, asked only where the cheap scores leave a query's best candidate in doubt."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from pairrank.corpus.languages import Languages
+from pairrank.embeddings.encoder import SentenceEncoder
+from pairrank.embeddings.transformer import best_device, fast_precision, opening, transformers
+from pairrank.ranking.cross_encoder import CrossEncoder
+
+Judge = Callable[[Sequence[str], Sequence[str]], np.ndarray]
+
+# Chosen with LaBSE on the Europarl validation sets.
+_MOST_CANDIDATES = 6
+_DOUBT = 4.0
+_CHEAP_SHARE = 0.5
+_EVEN_SIMILARITY = 0.5
+_ODDS_PER_SIMILARITY = 40.0
+
+_UNRELATED = (
+    "The train leaves at seven.",
+    "Please stir the soup slowly.",
+    "Interest rates rose again last year.",
+    "Her brother plays the violin.",
+    "Could not open the file.",
+    "Why are glaciers melting?",
+    "The court dismissed the appeal.",
+    "We won the match easily!",
+)
+
+
+@dataclass(frozen=True)
+class Reranker:
+    """`judge` gives the log-odds of pairs."""
+
+    judge: Judge
+
+    @classmethod
+    def load(cls, name: str | Path, languages: Languages | None = None) -> "Reranker":
+        """A sentence encoder or a cross-encoder, from a folder or by its name on the Hugging Face hub."""
+        with opening(str(name)):
+            config, _ = transformers.PretrainedConfig.get_config_dict(name)
+        if not any(kind.endswith("ForSequenceClassification") for kind in config.get("architectures") or ()):
+            device = best_device()
+            return cls(cosine_judge(SentenceEncoder(str(name), fast_precision(device), device).encode))
+        judge = CrossEncoder.load(name).log_odds
+        # It has only ever seen its source language come first.
+        if languages and languages.source != languages.target == config.get("languages", "").partition("-")[0]:
+            return cls(lambda sources, targets: judge(targets, sources))
+        return cls(judge)
+
+    def revise(self, queries: Sequence[str], lists: Sequence[Sequence[str]], log_odds: Sequence[np.ndarray]) -> None:
+        """Blend the judge's log-odds into `log_odds`, which go by query and then by the candidates of its list."""
+        doubted = list(map(_in_doubt, lists, log_odds))
+        pairs = sorted({(query, text) for query, texts in zip(queries, doubted, strict=True) for text in texts})
+        if not pairs:
+            return
+        opinions = dict(zip(pairs, self.judge(*zip(*pairs, strict=True)), strict=True))
+        for query, texts, odds, asked in zip(queries, lists, log_odds, doubted, strict=True):
+            for place, text in enumerate(texts if asked else ()):
+                if text in asked:
+                    odds[place] = _CHEAP_SHARE * odds[place] + (1 - _CHEAP_SHARE) * opinions[query, text]
+
+
+def _in_doubt(texts: Sequence[str], log_odds: np.ndarray) -> set[str]:
+    """The few best candidates, if more than one is near the best."""
+    near = np.flatnonzero(log_odds > log_odds.max(initial=-np.inf) - _DOUBT)
+    distinct = list(dict.fromkeys(texts[place] for place in near[np.argsort(-log_odds[near], kind="stable")]))
+    return set(distinct[:_MOST_CANDIDATES]) if len(distinct) > 1 else set()
+
+
+def cosine_judge(encode: Callable[[Sequence[str]], np.ndarray]) -> Judge:
+    """Encoders differ in how low their cosines go, so similarity counts from that of unrelated sentences."""
+    unrelated = encode(_UNRELATED)
+    floor = min((unrelated @ unrelated.T)[np.triu_indices(len(unrelated), 1)].mean(), 0.99)
+
+    def judge(sources: Sequence[str], targets: Sequence[str]) -> np.ndarray:
+        texts = list(dict.fromkeys([*sources, *targets]))
+        vectors = dict(zip(texts, encode(texts), strict=True))
+        cosines = np.array([vectors[source] @ vectors[target] for source, target in zip(sources, targets, strict=True)])
+        return _ODDS_PER_SIMILARITY * ((cosines - floor) / (1 - floor) - _EVEN_SIMILARITY)
+
+    return judge
