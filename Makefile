@@ -47,6 +47,7 @@ bench: setup .venv/transformers
 	$(NEEDS_DATA)
 	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
+	$(BIN)/python benchmarks/rerank.py "$(DATA)"
 
 test: setup .venv/transformers
 	$(BIN)/pytest

@@ -354,7 +354,7 @@ stages:
     foreach: ${transformers}
     do:
       cmd: ${run} rank_by_cross_encoder ${item} untrained
-      params: [seed, transformer.name, 'transformer.budgets.${item}.max_tokens']
+      params: [seed, train_on, transformer.name, 'transformer.budgets.${item}.max_tokens']
       deps:
         - corpus
         - embeddings

@@ -27,6 +27,16 @@ def labse_speeds(*files: str) -> None:
     print(json.dumps(speeds_by_precision(LABSE, [line for file in files for line in read_lines(file)])))
 
 
+def labse_map(*files: str) -> None:
+    from pairrank.embeddings.encoder import SentenceEncoder
+    from pairrank.embeddings.transformer import fast_precision
+    from pairrank.evaluation.metrics import mean_average_precision
+    from pairrank.evaluation.retrieval import cosine_ranks
+
+    encoder = SentenceEncoder(precision=fast_precision("cpu"))
+    print(mean_average_precision(cosine_ranks(*(encoder.encode_once(read_lines(file)) for file in files))))
+
+
 def loaded(job: str, sources: str, targets: str, repeats: str) -> None:
     """Seconds for `rank` or `score` in a Ranker that is already loaded."""
     import pairrank

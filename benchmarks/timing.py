@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ def of_call(call: Callable[[], object], repeats: int) -> Cost:
     return Cost(median(times))
 
 
-def of_process(*arguments: object, repeats: int = 1) -> Cost:
+def of_process(*arguments: object, repeats: int = 1, output: Path = Path(os.devnull)) -> Cost:
     """The median time and the highest resident memory of `python ARGUMENTS`.
 
     A child's peak starts from its parent's size, so the caller must not have loaded anything large.
@@ -33,7 +34,8 @@ def of_process(*arguments: object, repeats: int = 1) -> Cost:
     times, peaks = [], []
     for _ in range(repeats):
         start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+        with output.open("wb") as file:
+            process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=file)
         _, status, usage = os.wait4(process.pid, 0)
         times.append(time.perf_counter() - start)
         if status:

@@ -41,8 +41,7 @@ class TransformerReport:
 
     def headline(self) -> dict[str, Any]:
         return {
-            pair: {name: ranking_metrics(self.ranks[name][pair])["map"] for name in (*FINE_TUNED, "untrained")}
-            for pair in self.pairs
+            pair: {name: ranking_metrics(self.ranks[name][pair])["map"] for name in FINE_TUNED} for pair in self.pairs
         }
 
     def markdown(self) -> str:
@@ -57,7 +56,7 @@ class TransformerReport:
             f"by its own score alone; chance is a MAP of {mean_average_precision(np.arange(1, candidates + 1)):.3f}. "
             "Brackets hold 95% bootstrap intervals. The cross-encoders and the study's classifiers were trained only "
             f"on {self.trained_on}; pairrank's default model saw de, it, pl and fr. `untrained` is the cross-encoder "
-            "before its first step.",
+            "before its first step, with a random head, and the layer cosines use the pretrained encoder as it is.",
             self._test_table(),
             "Published figures are those of Bui, Langenbahn and Sabel (2021), from 100 queries against all 5,000 "
             "candidates, after 19,000 steps on a GPU; those of the layers are from their validation set. A list that "
@@ -82,8 +81,8 @@ class TransformerReport:
         rows = [
             [
                 self._title(name),
-                *(with_interval(ranking_metrics(ranks)) for ranks in own.values()),
-                published.table_cell(name, own),
+                *(with_interval(ranking_metrics(own[pair])) if pair in own else None for pair in self.pairs),
+                published.table_cell(name, self.pairs),
             ]
             for name, own in self.ranks.items()
         ]
@@ -102,10 +101,10 @@ class TransformerReport:
 
     def _cost_table(self) -> str:
         def row(name: str, own: Mapping[str, Any]) -> list[object]:
-            lists = self.results[name][name].values()
-            scored = sum(len(one["ranks"]) * one["candidates"] for one in lists) / sum(one["seconds"] for one in lists)
+            lists = self.results[name][name][self.trained_on]
+            scored = len(lists["ranks"]) * lists["candidates"] / lists["seconds"]
             rates = own["seconds"] / 60, own["pairs"] / own["seconds"], scored
             return [self._title(name), own["hardware"], own["steps"], own["pairs"], *(f"{rate:.1f}" for rate in rates)]
 
-        header = ["", "Hardware", "Steps", "Pairs", "Minutes to train", "Pairs a second, training", "Scoring"]
+        header = ["", "Hardware", "Steps", "Pairs", "Minutes to train", "Pairs a second", f"Scoring {self.trained_on}"]
         return table(header, (row(*item) for item in self.training.items()))

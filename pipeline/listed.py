@@ -13,10 +13,12 @@ from pairrank.pipeline.run import Run, write_json
 log = logging.getLogger(__name__)
 
 
-def rank_lists(run: Run, budget: str, group: str, scorers: Callable[[str], Iterable[PairScorer]]) -> None:
-    """`scorers` gives those for a pair of languages."""
+def rank_lists(
+    run: Run, budget: str, group: str, scorers: Callable[[str], Iterable[PairScorer]], pairs: Iterable[str] = ()
+) -> None:
+    """`scorers` gives those for a pair of languages. By default all `pairs` are ranked."""
     results: dict[str, dict[str, object]] = {}
-    for pair in run.params["pairs"]:
+    for pair in pairs or run.params["pairs"]:
         for scorer in scorers(pair):
             for name, ranked in list_ranks(scorer, np.load(run.path("lists", budget, f"{pair}.npy"))).items():
                 log.info("%s, %s: MAP %.3f", pair, name, mean_average_precision(np.array(ranked["ranks"])))
