@@ -150,10 +150,8 @@ class Ranker:
         """`rank` as arrays, for distinct candidates: places and log-odds, with -inf where a side is blank."""
         if not self.reranker:
             return self._search_cheaply(queries, candidates, top)
-        chosen, log_odds = self._search_cheaply(queries, candidates, max(top, self.shortlist))
-        lists = [[candidates[place] for place in row] for row in chosen.tolist()]
-        self.reranker.revise(queries, lists, list(log_odds))
-        return _best_first(chosen, log_odds, top)
+        chosen, log_odds = self.reranker.search(self._search_cheaply, queries, candidates, max(top, self.shortlist))
+        return chosen[:, :top], log_odds[:, :top]
 
     def _search_cheaply(
         self, queries: Sequence[str], candidates: Sequence[str], top: int
@@ -170,7 +168,8 @@ class Ranker:
             shortlist = pool.shortlist(block, size)
             asking = np.repeat(np.arange(block.start, block.stop), size)
             odds = self._indexed_log_odds(query_set, candidate_set, asking, shortlist.ravel()).reshape(shortlist.shape)
-            chosen[block], log_odds[block] = _best_first(shortlist, odds, top)
+            order = np.arange(len(odds))[:, None], np.lexsort((shortlist, -odds))[:, :top]
+            chosen[block], log_odds[block] = shortlist[order], odds[order]
 
         if size:
             in_parallel(search_block, spans(len(queries), max(_PAIRS_AT_ONCE // 2 // size, 1)), "ranking")
@@ -207,11 +206,6 @@ class Ranker:
         log_odds = self.classifier.log_odds(rows)
         log_odds[(left.tokens.lengths[left_index] == 0) | (right.tokens.lengths[right_index] == 0)] = -np.inf
         return log_odds
-
-
-def _best_first(places: np.ndarray, log_odds: np.ndarray, top: int) -> tuple[np.ndarray, np.ndarray]:
-    order = np.arange(len(places))[:, None], np.lexsort((places, -log_odds))[:, :top]
-    return places[order], log_odds[order]
 
 
 def _check_top(top: int | None) -> None:

@@ -12,12 +12,14 @@ from pairrank.embeddings.transformer import best_device, fast_precision, opening
 from pairrank.ranking.cross_encoder import CrossEncoder
 
 Judge = Callable[[Sequence[str], Sequence[str]], np.ndarray]
+Search = Callable[[Sequence[str], Sequence[str], int], tuple[np.ndarray, np.ndarray]]
 
-# Chosen with LaBSE on the Europarl validation sets.
-_MOST_CANDIDATES = 6
-_DOUBT = 4.0
-_CHEAP_SHARE = 0.5
-_EVEN_SIMILARITY = 0.5
+# Chosen with LaBSE, on the validation sets of de, it and pl and on Europarl in el and hu.
+_WEAK = 2.0
+_DEEP_SHORTLIST = 1500
+_MOST_CANDIDATES = 200
+_CHEAP_SHARE = 0.3
+_EVEN_SIMILARITY = 0.35
 _ODDS_PER_SIMILARITY = 40.0
 
 _UNRELATED = (
@@ -52,9 +54,26 @@ class Reranker:
             return cls(lambda sources, targets: judge(targets, sources))
         return cls(judge)
 
+    def search(
+        self, cheaply: Search, queries: Sequence[str], candidates: Sequence[str], size: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The best `size` of the `cheaply` found candidates, once revised. A weak best calls for a deeper search."""
+        chosen, log_odds = cheaply(queries, candidates, size)
+        places, odds = list(chosen), list(log_odds)
+        weak = np.flatnonzero(log_odds.max(axis=1, initial=-np.inf) < _WEAK)
+        if len(weak) and size < min(_DEEP_SHORTLIST, len(candidates)):
+            deeper = cheaply([queries[query] for query in weak], candidates, _DEEP_SHORTLIST)
+            for query, own_places, own_odds in zip(weak, *deeper, strict=True):
+                places[query], odds[query] = own_places, own_odds
+        self.revise(queries, [[candidates[place] for place in own.tolist()] for own in places], odds)
+        for query, (own_places, own_odds) in enumerate(zip(places, odds, strict=True)):
+            order = np.lexsort((own_places, -own_odds))[:size]
+            chosen[query], log_odds[query] = own_places[order], own_odds[order]
+        return chosen, log_odds
+
     def revise(self, queries: Sequence[str], lists: Sequence[Sequence[str]], log_odds: Sequence[np.ndarray]) -> None:
         """Blend the judge's log-odds into `log_odds`, which go by query and then by the candidates of its list."""
-        doubted = list(map(_in_doubt, lists, log_odds))
+        doubted = list(map(_in_doubt, queries, lists, log_odds))
         pairs = sorted({(query, text) for query, texts in zip(queries, doubted, strict=True) for text in texts})
         if not pairs:
             return
@@ -65,9 +84,15 @@ class Reranker:
                     odds[place] = _CHEAP_SHARE * odds[place] + (1 - _CHEAP_SHARE) * opinions[query, text]
 
 
-def _in_doubt(texts: Sequence[str], log_odds: np.ndarray) -> set[str]:
-    """The few best candidates, if more than one is near the best."""
-    near = np.flatnonzero(log_odds > log_odds.max(initial=-np.inf) - _DOUBT)
+def _in_doubt(query: str, texts: Sequence[str], log_odds: np.ndarray) -> set[str]:
+    """The candidates near the best, if there are several.
+
+    The reach is wider below a weak best, and for short pairs: few words say little, and cost the transformer little.
+    """
+    best = log_odds.max(initial=-np.inf)
+    weakness, lengths = np.clip((3 - best) / 4, 0, 1), np.array([len(query) + len(text) for text in texts])
+    reach = 2.3 + 3 * weakness - (1.5 + 3 * weakness) * np.log((lengths + 20) / 200)
+    near = np.flatnonzero(log_odds > best - np.maximum(reach, 1))
     distinct = list(dict.fromkeys(texts[place] for place in near[np.argsort(-log_odds[near], kind="stable")]))
     return set(distinct[:_MOST_CANDIDATES]) if len(distinct) > 1 else set()
 

@@ -51,6 +51,18 @@ def test_only_queries_in_doubt_reach_the_judge_which_can_overrule(default_ranker
     assert all(ranked[line] == cheap[line] for line, source in enumerate(SOURCES) if source not in asked)
 
 
+def test_a_weak_query_is_searched_past_the_shortlist():
+    def cheaply(queries, _, size):
+        return np.tile(np.arange(size), (len(queries), 1)), np.array(
+            [-np.arange(size) / 10 + int(own) for own in queries]
+        )
+
+    reranker = Reranker(lambda _, targets: np.array([20.0 * (target == "25") for target in targets]))
+    chosen, log_odds = reranker.search(cheaply, ["9", "0"], list(map(str, range(2000))), 3)
+    assert chosen.tolist() == [[0, 1, 2], [25, 0, 1]]
+    assert np.all(np.diff(log_odds) < 0)
+
+
 def test_lists_are_reranked_too(default_ranker):
     judge = Judge()
     lists = [[TARGETS[0], "", TARGETS[9], TWINS[0], TWINS[0]], [], [TARGETS[2], TARGETS[2], TARGETS[9]], [""]]
