@@ -113,6 +113,8 @@ stages:
       - ranking
       - evaluation/metrics.py
       - evaluation/retrieval.py
+      - evaluation/filtering.py
+      - evaluation/spoilers.py
       - training/negatives.py
       - pipeline/run.py
       - pipeline/stored.py
@@ -174,6 +176,8 @@ stages:
       - ranking
       - evaluation/metrics.py
       - evaluation/retrieval.py
+      - evaluation/filtering.py
+      - evaluation/spoilers.py
       - pipeline/run.py
       - pipeline/stored.py
       - pipeline/validate.py
@@ -196,6 +200,8 @@ stages:
         - ranking
         - evaluation/metrics.py
         - evaluation/retrieval.py
+        - evaluation/filtering.py
+        - evaluation/spoilers.py
         - training/classifiers.py
         - pipeline/run.py
         - pipeline/stored.py
@@ -277,6 +283,90 @@ stages:
         - reports/${dataset}/${item}/metrics.json:
             cache: false
 
+  gather_tests:
+    foreach: ${compare}
+    do:
+      cmd: ${run} gather_tests ${item}
+      params: [data, pairs, near_misses.further_tests]
+      deps:
+        - corpus
+        - pipeline/run.py
+        - pipeline/gather_tests.py
+        - outputs/${dataset}/splits
+      outs:
+        - outputs/${dataset}/near_miss_tests/${item}
+
+  spoil:
+    foreach: ${compare}
+    do:
+      cmd: ${run} spoil ${item}
+      params: [seed, 'encoders.${item}', near_misses.of_each_kind, near_misses.encoded_of_each_kind]
+      deps:
+        - corpus
+        - embeddings
+        - features
+        - ranking
+        - evaluation
+        - pipeline/run.py
+        - pipeline/spoil.py
+        - outputs/${dataset}/near_miss_tests/${item}
+      outs:
+        - outputs/${dataset}/near_misses/${item}/filtering.json
+
+  mine:
+    foreach: ${compare}
+    do:
+      cmd: ${run} mine ${item}
+      params: [pairs, 'encoders.${item}', near_misses.mined_shares]
+      deps:
+        - corpus
+        - embeddings
+        - features
+        - ranking
+        - evaluation
+        - training
+        - pipeline/run.py
+        - pipeline/mine.py
+        - outputs/${dataset}/splits
+      outs:
+        - outputs/${dataset}/near_misses/${item}/mining.json
+
+  train_on_noise:
+    foreach: ${compare}
+    do:
+      cmd: ${run} train_on_noise ${item}
+      params: [seed, train_on, near_misses.of_each_kind, near_misses.wrong_in_training]
+      deps:
+        - corpus
+        - embeddings
+        - features
+        - ranking
+        - evaluation
+        - training
+        - pipeline/run.py
+        - pipeline/train_on_noise.py
+        - outputs/${dataset}/splits/${train_on}
+      outs:
+        - outputs/${dataset}/near_misses/${item}/noisy_training.json
+
+  report_near_misses:
+    foreach: ${compare}
+    do:
+      cmd: ${run} report_near_misses ${item}
+      params: [seed, 'encoders.${item}', near_misses]
+      deps:
+        - corpus
+        - evaluation
+        - pipeline/run.py
+        - pipeline/report_near_misses.py
+        - outputs/${dataset}/near_misses/${item}
+      outs:
+        - reports/${dataset}/${item}/near_misses.md:
+            cache: false
+      metrics:
+        - reports/${dataset}/${item}/near_misses.json:
+            cache: false
+
   list_candidates:
     foreach: ${transformers}
     do:
@@ -289,6 +379,8 @@ stages:
         - ranking
         - evaluation/metrics.py
         - evaluation/retrieval.py
+        - evaluation/filtering.py
+        - evaluation/spoilers.py
         - training/negatives.py
         - pipeline/run.py
         - pipeline/stored.py
@@ -341,6 +433,8 @@ stages:
       - evaluation/lists.py
       - evaluation/metrics.py
       - evaluation/retrieval.py
+      - evaluation/filtering.py
+      - evaluation/spoilers.py
       - pipeline/run.py
       - pipeline/listed.py
       - pipeline/rank_by_cross_encoder.py
@@ -363,6 +457,8 @@ stages:
         - evaluation/lists.py
         - evaluation/metrics.py
         - evaluation/retrieval.py
+        - evaluation/filtering.py
+        - evaluation/spoilers.py
         - pipeline/run.py
         - pipeline/listed.py
         - pipeline/rank_by_cross_encoder.py
@@ -387,6 +483,8 @@ stages:
         - evaluation/lists.py
         - evaluation/metrics.py
         - evaluation/retrieval.py
+        - evaluation/filtering.py
+        - evaluation/spoilers.py
         - pipeline/run.py
         - pipeline/listed.py
         - pipeline/rank_by_layers.py
@@ -408,6 +506,8 @@ stages:
         - evaluation/lists.py
         - evaluation/metrics.py
         - evaluation/retrieval.py
+        - evaluation/filtering.py
+        - evaluation/spoilers.py
         - training/classifiers.py
         - pipeline/run.py
         - pipeline/stored.py

@@ -44,6 +44,8 @@ def ranking(data: Path, scratch: Path, precision: str) -> Iterator[Row]:
         yield f"`pairrank rank`, {name}", ours, f"{theirs.seconds / ours.seconds:.0f}× LaBSE"
         yield f"LaBSE in {precision}, {name}", theirs, ""
         yield f"`Ranker.rank`, {name}", Cost(answer_of("loaded", "rank", *files, repeats**2 // 5)), ""
+    command("mine", *small, langs="en-de")
+    yield "`pairrank mine`, 5,000 × 5,000", command("mine", *test, langs="en-de"), ""
     for count in (5000, 50_000):
         files = [head(data / "europarl" / "en-fr" / f"all.{language}.gz", count, scratch) for language in ("en", "fr")]
         yield f"`pairrank rank`, en-fr, {count:,} × {count:,}", command("rank", *files, langs="en-fr"), ""
@@ -56,6 +58,8 @@ def scoring(data: Path, scratch: Path) -> Iterator[Row]:
             pairs = sum(1 for _ in file)
         cost = command("score", *files, langs="en-fr", repeats=3)
         yield f"`pairrank score`, en-fr, {pairs:,} pairs", cost, f"{pairs / cost.seconds:,.0f} pairs a second"
+        cost = command("filter", *files, "--out", scratch / "kept", "--rejected", scratch / "rest", langs="en-fr")
+        yield f"`pairrank filter`, en-fr, {pairs:,} pairs", cost, f"{pairs / cost.seconds:,.0f} pairs a second"
     cost = Cost(answer_of("loaded", "score", *files, 1))
     yield f"`Ranker.score`, en-fr, {pairs:,} pairs", cost, f"{pairs / cost.seconds:,.0f} pairs a second"
 

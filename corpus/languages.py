@@ -6,12 +6,24 @@ from typing import NamedTuple
 from pairrank.corpus.errors import PairrankError
 
 # From LaBSE's model card, with Norwegian Bokmål, Nynorsk and Filipino under their own codes as well.
-TABLE_LANGUAGES = frozenset(
-    """af am ar as az be bg bn bo bs ca ceb co cs cy da de el en eo es et eu fa fi fil fr fy ga gd gl gu ha haw
-    he hi hmn hr ht hu hy id ig is it ja jv ka kk km kn ko ku ky la lb lo lt lv mg mi mk ml mn mr ms mt my nb ne
-    nl nn no ny or pa pl pt ro ru rw si sk sl sm sn so sq sr st su sv sw ta te tg th tk tl tr tt ug uk ur uz vi
-    wo xh yi yo zh zu""".split()  # noqa: SIM905
+_NAMES = dict(
+    entry.split(":")
+    for entry in """
+    af:Afrikaans am:Amharic ar:Arabic as:Assamese az:Azerbaijani be:Belarusian bg:Bulgarian bn:Bengali bo:Tibetan
+    bs:Bosnian ca:Catalan ceb:Cebuano co:Corsican cs:Czech cy:Welsh da:Danish de:German el:Greek en:English
+    eo:Esperanto es:Spanish et:Estonian eu:Basque fa:Persian fi:Finnish fil:Filipino fr:French fy:Frisian ga:Irish
+    gd:Gaelic gl:Galician gu:Gujarati ha:Hausa haw:Hawaiian he:Hebrew hi:Hindi hmn:Hmong hr:Croatian ht:Haitian
+    hu:Hungarian hy:Armenian id:Indonesian ig:Igbo is:Icelandic it:Italian ja:Japanese jv:Javanese ka:Georgian
+    kk:Kazakh km:Khmer kn:Kannada ko:Korean ku:Kurdish ky:Kyrgyz la:Latin lb:Luxembourgish lo:Lao lt:Lithuanian
+    lv:Latvian mg:Malagasy mi:Maori mk:Macedonian ml:Malayalam mn:Mongolian mr:Marathi ms:Malay mt:Maltese my:Burmese
+    nb:Norwegian ne:Nepali nl:Dutch nn:Nynorsk no:Norwegian ny:Nyanja or:Odia pa:Punjabi pl:Polish pt:Portuguese
+    ro:Romanian ru:Russian rw:Kinyarwanda si:Sinhala sk:Slovak sl:Slovenian sm:Samoan sn:Shona so:Somali sq:Albanian
+    sr:Serbian st:Sesotho su:Sundanese sv:Swedish sw:Swahili ta:Tamil te:Telugu tg:Tajik th:Thai tk:Turkmen tl:Tagalog
+    tr:Turkish tt:Tatar ug:Uyghur uk:Ukrainian ur:Urdu uz:Uzbek vi:Vietnamese wo:Wolof xh:Xhosa yi:Yiddish yo:Yoruba
+    zh:Chinese zu:Zulu
+    """.split()  # noqa: SIM905
 )
+TABLE_LANGUAGES = frozenset(_NAMES)
 
 
 class Languages(NamedTuple):
@@ -32,6 +44,10 @@ def language_code(name: str) -> str | None:
     if not (code.isascii() and code.isalpha() and langcodes.tag_is_valid(code)):
         return None
     return langcodes.Language.get(code).prefer_macrolanguage().language
+
+
+def language_name(code: str) -> str:
+    return _NAMES.get(code, f"in the language '{code}'")
 
 
 def parse_languages(langs: str | tuple[str, str]) -> Languages:

@@ -1,4 +1,4 @@
-"""What a list of sentences must be."""
+"""What a list of sentences must be, and what a pair must score."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,11 @@ from pairrank.corpus.errors import PairrankError
 
 # Matching a pair costs the product of its lengths.
 MAX_CHARACTERS = 10_000
+# The lowest score that `filter` keeps. A score assumes that half of all pairs are wrong, which few corpora are: at
+# 0.5 it would drop more than one in twenty of Europarl's.
+THRESHOLD = 0.3
+# A mined pair's score already counts how rare translations are in its two files.
+MINING_THRESHOLD = 0.5
 
 
 def checked_sentences(texts: Iterable[str], what: str) -> list[str]:

@@ -9,20 +9,27 @@ from pathlib import Path
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.limits import checked_sentences
 from pairrank.corpus.tables import Table, parse_table
-from pairrank.corpus.text import display_name, read_lines, read_text, split_lines
+from pairrank.corpus.text import TextForm, display_name, read_text, read_text_and_form, split_lines
 
 
 @dataclass(frozen=True)
 class Pairs:
-    """Line-aligned sentences, and the table that they came from, if it was one file."""
+    """Line-aligned sentences, the form of each file that they came from, and its table if it was one."""
 
     sources: list[str]
     targets: list[str]
+    forms: tuple[TextForm, ...]
     table: Table | None = None
 
     @property
     def sides(self) -> tuple[list[str], list[str]]:
         return self.sources, self.targets
+
+    def rows(self) -> tuple[Sequence[Sequence[str]], Sequence[Sequence[str]]]:
+        """The cells of any title and header, and those of each pair's row."""
+        if self.table is None:
+            return [], list(zip(self.sources, self.targets, strict=True))
+        return self.table.rows[: self.table.first], self.table.rows[self.table.first :]
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class CandidateList:
 
 
 def read_sentences(path: str | Path, language: str, encoding: str | None = None) -> list[str]:
-    return checked_sentences(read_lines(path, [language], encoding), display_name(path))
+    return _read_side(path, language, encoding)[0]
 
 
 def read_pairs(
@@ -44,16 +51,18 @@ def read_pairs(
 ) -> Pairs:
     """From one file of pairs, or from two line-aligned files."""
     if targets_path is None:
-        return _table_pairs(parse_table(read_text(path, languages, encoding), path, languages), path)
-    sources = read_sentences(path, languages[0], encoding)
-    targets = read_sentences(targets_path, languages[1], encoding)
+        text, form = read_text_and_form(path, languages, encoding)
+        table = parse_table(text, path, languages)
+        return Pairs(*_table_sides(table, path), (form,), table)
+    sources, source_form = _read_side(path, languages[0], encoding)
+    targets, target_form = _read_side(targets_path, languages[1], encoding)
     shared = min(len(sources), len(targets))
     if any(map(str.strip, [*sources[shared:], *targets[shared:]])):
         raise PairrankError(
             f"unequal line counts: {display_name(path)} has {len(sources):,} and "
             f"{display_name(targets_path)} has {len(targets):,}"
         )
-    return Pairs(sources[:shared], targets[:shared])
+    return Pairs(sources[:shared], targets[:shared], (source_form, target_form))
 
 
 def read_lists(path: str | Path, languages: Sequence[str], encoding: str | None = None) -> list[CandidateList]:
@@ -69,9 +78,8 @@ def read_lists(path: str | Path, languages: Sequence[str], encoding: str | None 
         numbered = enumerate(split_lines(text), 1)
         return [_json_list(line, number, display_name(path)) for number, line in numbered if line.strip()]
     table = parse_table(text, path, languages)
-    pairs = _table_pairs(table, path)
     lists: dict[str, CandidateList] = {}
-    for number, (source, candidate) in enumerate(zip(pairs.sources, pairs.targets, strict=True), table.first + 1):
+    for number, (source, candidate) in enumerate(zip(*_table_sides(table, path), strict=True), table.first + 1):
         if source.strip():
             own = lists.setdefault(source, CandidateList(number, source, [], []))
             own.candidates.append(candidate)
@@ -92,10 +100,15 @@ def read_dictionary(path: str | Path, languages: Sequence[str]) -> list[tuple[st
     return [(left.strip().lower(), right.strip().lower()) for left, right in pairs if left.strip() and right.strip()]
 
 
-def _table_pairs(table: Table, path: str | Path) -> Pairs:
+def _read_side(path: str | Path, language: str, encoding: str | None) -> tuple[list[str], TextForm]:
+    text, form = read_text_and_form(path, [language], encoding)
+    return checked_sentences(split_lines(text), display_name(path)), form
+
+
+def _table_sides(table: Table, path: str | Path) -> tuple[list[str], list[str]]:
     above = [""] * table.first  # so that a message gives the line in the file
     sources, targets = (checked_sentences(above + table.column(side), display_name(path)) for side in (0, 1))
-    return Pairs(sources[table.first :], targets[table.first :], table)
+    return sources[table.first :], targets[table.first :]
 
 
 def _json_list(line: str, number: int, name: str) -> CandidateList:

@@ -20,12 +20,17 @@ _QUOTED = re.compile('"(?:[^"]|"")*"')
 
 @dataclass(frozen=True)
 class Table:
-    """`rows[:first]` are a title and a header. `columns` are those of the source and the target."""
+    """`rows[:first]` are a title and a header. `columns` are those of the source and the target.
+
+    Unless it `is_quoted`, quotation marks are text.
+    """
 
     rows: list[list[str]]
     first: int
     width: int
     columns: tuple[int, int]
+    delimiter: str
+    is_quoted: bool
 
     def column(self, side: int) -> list[str]:
         """One text for each row from `first` on; a blank row gives an empty one."""
@@ -40,8 +45,8 @@ def parse_table(text: str, path: str | Path, languages: Sequence[str]) -> Table:
     """
     name = display_name(path)
     is_csv = ".csv" in [suffix.lower() for suffix in Path(path).suffixes[-2:]]
-    is_csv = is_csv or ("\t" not in text and _find_header(_csv_rows(text[:2000], name), languages)[0] > 0)
-    rows = _csv_rows(text, name) if is_csv else _tsv_rows(text)
+    is_csv = is_csv or ("\t" not in text and _find_header(_csv_rows(text[:2000], name)[0], languages)[0] > 0)
+    rows, delimiter, is_quoted = _csv_rows(text, name) if is_csv else _tsv_rows(text)
     if not any(map(any, rows)):
         raise PairrankError(f"{name} holds only empty rows")
     first, columns = _find_header(rows, languages)
@@ -56,20 +61,24 @@ def parse_table(text: str, path: str | Path, languages: Sequence[str]) -> Table:
             raise PairrankError(f"{name}: line {number} has {len(row)} column(s), where others have {width}")
     if not first and width > 2:
         _check_first_columns_are_text(rows, name, languages)
-    return Table(rows, first, width, columns)
+    return Table(rows, first, width, columns, delimiter, is_quoted)
 
 
-def _tsv_rows(text: str) -> list[list[str]]:
+def _tsv_rows(text: str) -> tuple[list[list[str]], str, bool]:
     """Quotation marks are text, unless every one of them is a spreadsheet's and some cannot be text."""
     rows = [line.split("\t") for line in split_lines(text)]
     if '"' in text and all(_QUOTED.fullmatch(cell) for row in rows for cell in row if '"' in cell):
         cells = [cell for row in rows for cell in row if cell]
         if any('""' in cell[1:-1] for cell in cells) or (len(rows) > 1 and all('"' in cell for cell in cells)):
-            return [[cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in row] for row in rows]
-    return rows
+            return (
+                [[cell[1:-1].replace('""', '"') if '"' in cell else cell for cell in row] for row in rows],
+                "\t",
+                True,
+            )
+    return rows, "\t", False
 
 
-def _csv_rows(text: str, name: str) -> list[list[str]]:
+def _csv_rows(text: str, name: str) -> tuple[list[list[str]], str, bool]:
     def rows_by(delimiter: str, sample: str) -> list[list[str]]:
         return list(csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter))
 
@@ -78,7 +87,8 @@ def _csv_rows(text: str, name: str) -> list[list[str]]:
         return max(widths.values(), default=0)
 
     try:
-        return rows_by(max("\t;|,", key=evenness), text)
+        delimiter = max("\t;|,", key=evenness)
+        return rows_by(delimiter, text), delimiter, True
     except csv.Error as error:
         raise PairrankError(f"{name} is not well-formed CSV: {error}") from error
 

@@ -5,10 +5,11 @@ import io
 import math
 import sys
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from pairrank.corpus.errors import PairrankError
 
@@ -35,6 +36,14 @@ _CODE_PAGES = {
 _UNICODE = ("utf_8", "utf_16", "utf_32")
 
 
+class TextForm(NamedTuple):
+    """How a file was saved, so that another can be written like it."""
+
+    encoding: str = "utf-8"
+    byte_order_mark: str = ""
+    line_end: str = "\n"
+
+
 def display_name(path: str | Path) -> str:
     return "standard input" if str(path) == STANDARD_INPUT else str(path)
 
@@ -58,15 +67,24 @@ def open_bytes(path: str | Path) -> Iterator[BinaryIO]:
 
 def read_text(path: str | Path, languages: Sequence[str] = (), encoding: str | None = None) -> str:
     """The whole text, in Unicode or a code page of `languages`, unless `encoding` names it."""
+    return read_text_and_form(path, languages, encoding)[0]
+
+
+def read_text_and_form(path: str | Path, languages: Sequence[str], encoding: str | None) -> tuple[str, TextForm]:
     with open_bytes(path) as file:
-        text = _decode(file.read(), display_name(path), languages, encoding).removeprefix("\ufeff")
+        data = file.read()
+    text, encoding = _decode(data, display_name(path), languages, encoding)
+    # UTF-16 and its like write their own mark.
+    mark = "\ufeff" if text.startswith("\ufeff") or (data.startswith(BOM_UTF8) and not "".encode(encoding)) else ""
+    form = TextForm(encoding, mark, "\r\n" if text.endswith("\r", 0, max(text.find("\n"), 0)) else "\n")
+    text = text.removeprefix("\ufeff")
     if not text or text.isspace():
         raise PairrankError(f"{display_name(path)} is empty")
     if text[:200].lstrip().lower().startswith(("<!doctype html", "<html", "<?xml")):
         raise PairrankError(f"{display_name(path)} is a web page or XML, not plain text")
     if "\0" in text[:1000]:
         raise PairrankError(f"{display_name(path)} is not a text file; if it is UTF-16, add --encoding utf-16-le")
-    return text
+    return text, form
 
 
 def split_lines(text: str) -> list[str]:
@@ -94,10 +112,10 @@ def write_lines(path: Path, lines: Sequence[str]) -> None:
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8", newline="\n")
 
 
-def _decode(data: bytes, name: str, languages: Sequence[str], encoding: str | None) -> str:
+def _decode(data: bytes, name: str, languages: Sequence[str], encoding: str | None) -> tuple[str, str]:
     if encoding:
         try:
-            return data.decode(encoding)
+            return data.decode(encoding), encoding
         except (UnicodeError, LookupError) as error:
             raise PairrankError(f"cannot read {name} as {encoding}: {error}") from error
     from charset_normalizer import from_bytes
@@ -111,7 +129,7 @@ def _decode(data: bytes, name: str, languages: Sequence[str], encoding: str | No
         raise PairrankError(f"cannot tell the encoding of {name}: if it is text, name it with --encoding")
     if set(_UNICODE).isdisjoint(best.could_be_from_charset):
         _refuse_damaged_utf8(data, name)
-    return str(best)
+    return str(best), best.encoding
 
 
 def _refuse_damaged_utf8(data: bytes, name: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,13 +15,26 @@ from pairrank.corpus.words import EMPTY_KEY, Words, extend_key
 _NO_PIECES = np.frombuffer(b"", np.uint64)
 
 
+class Text(NamedTuple):
+    """Sentence `s` is the code points `points[starts[s]:starts[s + 1]]`, and token `t` lies at `spans[t]` in these."""
+
+    points: np.ndarray
+    starts: np.ndarray
+    spans: np.ndarray
+
+    def between(self, first_token: int, last_token: int) -> str:
+        points = self.points[self.spans[first_token, 0] : self.spans[last_token, 1]]
+        return points.tobytes().decode("utf-32-le", "surrogatepass")
+
+
 @dataclass(frozen=True)
 class Tokens:
-    """Sentence `s` is the words `ids[starts[s]:starts[s + 1]]`."""
+    """Sentence `s` is the words `ids[starts[s]:starts[s + 1]]`. Only `tokenize` gives the `text`."""
 
     words: Words
     ids: np.ndarray
     starts: np.ndarray
+    text: Text | None = None
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -53,18 +67,19 @@ def tokenize(texts: Sequence[str], pieces: Pieces | None = None) -> Tokens:
     """
     points, text_starts = code_points(texts)
     keys = _NO_PIECES if pieces is None else pieces.keys
-    letters, word_starts, ids, starts = _scan(points, text_starts, keys, CHARACTERS)
-    return Tokens(Words(letters, word_starts), ids, starts)
+    letters, word_starts, ids, starts, spans = _scan(points, text_starts, keys, CHARACTERS)
+    return Tokens(Words(letters, word_starts), ids, starts, Text(points, text_starts, spans))
 
 
 @kernel
 def _scan(
     points: np.ndarray, text_starts: np.ndarray, piece_keys: np.ndarray, characters: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, ...]:
     letters = np.empty(len(points), np.uint32)
     word_starts = np.empty(len(points) + 1, np.int64)
     word_keys = np.empty(len(points), np.uint64)
     ids = np.empty(len(points), np.int32)
+    spans = np.empty((len(points), 2), np.int64)
     starts = np.zeros(len(text_starts), np.int64)
     prefixes = np.empty(LONGEST_PIECE, np.uint64)
     slots = np.zeros(4096, np.int32)
@@ -76,7 +91,7 @@ def _scan(
             if kind == SPACE or kind == INVISIBLE:
                 place += 1
                 continue
-            surely_until = place + 1
+            spans[token_count, 0], surely_until = place, place + 1
             if kind == UNSPACED:
                 surely_until = place + max(1, longest_piece(points, place, end, EMPTY_KEY, piece_keys, prefixes)[0])
             runs_on = kind == LETTER or kind == DIGIT
@@ -98,7 +113,7 @@ def _scan(
                 word_count += 1
                 word_starts[word_count] = out
                 slots[slot] = word_count
-            ids[token_count] = slots[slot] - 1
+            ids[token_count], spans[token_count, 1] = slots[slot] - 1, place
             token_count += 1
             if 2 * word_count > len(slots):
                 slots = np.zeros(4 * len(slots), np.int32)
@@ -106,7 +121,13 @@ def _scan(
                     slots[_slot_of(word_keys[word], slots, word_keys)] = word + 1
         starts[text + 1] = token_count
     used_letters = letters[: word_starts[word_count]].copy()
-    return used_letters, word_starts[: word_count + 1].copy(), ids[:token_count].copy(), starts
+    return (
+        used_letters,
+        word_starts[: word_count + 1].copy(),
+        ids[:token_count].copy(),
+        starts,
+        spans[:token_count].copy(),
+    )
 
 
 @kernel

@@ -10,6 +10,7 @@ from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.limits import checked_pairs
 from pairrank.corpus.parallel import in_parallel, spans
 from pairrank.corpus.splits import distinct_pairs
+from pairrank.evaluation.filtering import by_threshold
 from pairrank.evaluation.metrics import ranking_metrics, true_ranks
 from pairrank.features.featurizer import Featurizer, pick_columns
 from pairrank.features.sentences import Sentences
@@ -23,7 +24,8 @@ PairScorer = Callable[[np.ndarray, np.ndarray], Mapping[str, np.ndarray]]
 
 
 def evaluate(ranker: Ranker, sources: Iterable[str], targets: Iterable[str]) -> dict[str, Any]:
-    """Rank all targets for each source: MAP, P@1 and recall@10 with 95% intervals.
+    """Rank all targets for each source: MAP, P@1 and recall@10 with 95% intervals. Also the precision and recall
+    of `score` by threshold, against as many pairs that are spoiled or random.
 
     Pairs with a blank or repeated side are dropped, so that each query has one right answer.
     """
@@ -37,6 +39,7 @@ def evaluate(ranker: Ranker, sources: Iterable[str], targets: Iterable[str]) -> 
         "queries": len(queries),
         "candidates": len(candidates),
         "dropped_pairs": given - len(queries),
+        "by_threshold": by_threshold(ranker.score, (queries, candidates), ranker.target_language),
         "shortlist": ranker.shortlist,
         "version": version("pairrank"),
     }

@@ -33,7 +33,9 @@ class Featurizer:
 
     @cached_property
     def matching_names(self) -> tuple[str, ...]:
-        return tuple(matching_names([source.name for source in self.sources]))
+        names = [source.name for source in self.sources]
+        # An adapted model may have a second lexicon.
+        return tuple(matching_names([name + "'" * names[:place].count(name) for place, name in enumerate(names)]))
 
     @cached_property
     def names(self) -> tuple[str, ...]:

@@ -54,6 +54,9 @@ _SIDE_COUNT, _PAIR_COUNT, _SOURCE_COUNT = len(_SIDE_FEATURES), len(_PAIR_FEATURE
 
 _CELLS_AT_ONCE = 1 << 21
 _BEST, _DIAGONAL, _CLAIMS, _PLACE = range(4)
+# A token's link: its strength, that strength if no other word has a claim on the partner, and near the diagonal;
+# the token's place from 0 to 1, and its partner's index or -1.
+LEVEL, OWN_LEVEL, NEAR_LEVEL, PLACE, PARTNER = range(5)
 
 
 def matching_names(source_names: Sequence[str]) -> list[str]:
@@ -62,12 +65,20 @@ def matching_names(source_names: Sequence[str]) -> list[str]:
 
 
 def matching_features(
-    source: Sentences, target: Sentences, source_index: np.ndarray, target_index: np.ndarray
+    source: Sentences,
+    target: Sentences,
+    source_index: np.ndarray,
+    target_index: np.ndarray,
+    links: np.ndarray | None = None,
 ) -> np.ndarray:
-    """One row for each pair of `source[source_index[p]]` and `target[target_index[p]]`."""
+    """One row for each pair of `source[source_index[p]]` and `target[target_index[p]]`.
+
+    `links` gets a row for each token: pair after pair, the source's and then the target's.
+    """
     width = _PAIR_COUNT + 2 * _SIDE_COUNT + len(source.codes) * _SOURCE_COUNT
     features = np.zeros((len(source_index), width), np.float32)
     ends = np.cumsum(source.tokens.lengths[source_index] * target.tokens.lengths[target_index])
+    links = np.empty((0, PARTNER + 1), np.float32) if links is None else links
     start = 0
     while start < len(ends):
         done = ends[start - 1] if start else 0
@@ -76,7 +87,8 @@ def matching_features(
         cells = np.empty((len(source.codes), ends[stop - 1] - done), np.uint8)
         for codes, target_codes, levels in zip(source.codes, target.codes, cells, strict=True):
             codes.fill_grids(target_codes, grids, levels)
-        _describe_pairs(cells, grids.arrays(), source.word_arrays, target.word_arrays, features[start:stop])
+        rows = features[start:stop]
+        links = links[_describe_pairs(cells, grids.arrays(), source.word_arrays, target.word_arrays, rows, links) :]
         start = stop
     return features
 
@@ -88,7 +100,9 @@ def _describe_pairs(
     source_words: tuple[np.ndarray, ...],
     target_words: tuple[np.ndarray, ...],
     features: np.ndarray,
-) -> None:
+    links: np.ndarray,
+) -> int:
+    """Returns how many tokens the pairs have."""
     ids, starts, target_ids, target_starts, source_index, target_index = grids
     longest = 0
     for pair in range(len(features)):
@@ -98,10 +112,11 @@ def _describe_pairs(
     partners = np.empty((2, longest), np.int32)
     peaks = np.empty((2, len(cells), longest), np.uint8)
     pooled = np.empty((2, 2, source_words[4].shape[1]), np.float32)
-    corner = 0
+    corner = tokens = 0
     for pair in range(len(features)):
         words = ids[starts[source_index[pair]] : starts[source_index[pair] + 1]]
         others = target_ids[target_starts[target_index[pair]] : target_starts[target_index[pair] + 1]]
+        own_links, tokens = links[tokens:], tokens + len(words) + len(others)
         if len(words) == 0 or len(others) == 0:
             continue
         row = features[pair]
@@ -129,6 +144,19 @@ def _describe_pairs(
         row[6] = np.log(length + other_length)
         for source in range(len(cells)):  # not `.max()`, whose implementation takes 0.1 s to import
             row[7] = max(row[7], cells[source, corner - 1] / FULL)
+        if len(links):
+            _write_links(state[0], state[1], partners[0], own_links[: len(words)])
+            _write_links(state[1], state[0], partners[1], own_links[len(words) : len(words) + len(others)])
+    return tokens
+
+
+@kernel
+def _write_links(own: np.ndarray, other: np.ndarray, partners: np.ndarray, links: np.ndarray) -> None:
+    for token in range(len(links)):
+        level, partner = own[_BEST, token], partners[token]
+        links[token, LEVEL], links[token, NEAR_LEVEL] = level, own[_DIAGONAL, token]
+        links[token, OWN_LEVEL] = level * min(level / other[_CLAIMS, partner], 1) if level else 0
+        links[token, PLACE], links[token, PARTNER] = own[_PLACE, token], partner
 
 
 @kernel

@@ -32,8 +32,13 @@ class Sentences:
         return self.rarities * self.importances
 
     @cached_property
+    def dense(self) -> DenseCodes:
+        """The codes of the first source that has vectors, or vectors of no width."""
+        count = len(self.tokens.words)
+        nothing = DenseCodes(np.empty((count, 0), np.int16), np.zeros(count), 1)
+        return next((codes for codes in self.codes if isinstance(codes, DenseCodes)), nothing)
+
+    @cached_property
     def word_arrays(self) -> tuple[np.ndarray, ...]:
         words = self.tokens.words
-        dense = (codes.vectors for codes in self.codes if isinstance(codes, DenseCodes))
-        vectors = next(dense, np.empty((len(words), 0), np.int16))
-        return self.weights, words.shapes, words.keys, words.roman_lengths, vectors
+        return self.weights, words.shapes, words.keys, words.roman_lengths, self.dense.vectors

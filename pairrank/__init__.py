@@ -7,16 +7,22 @@ if TYPE_CHECKING:
     from pairrank.corpus.errors import PairrankError
     from pairrank.embeddings.aligned_folder import align
     from pairrank.evaluation.retrieval import evaluate
+    from pairrank.ranking.explanations import Explanation
+    from pairrank.ranking.mining import MinedPair
     from pairrank.ranking.ranker import Match, Ranker
+    from pairrank.training.adaptation import adapt
     from pairrank.training.trainer import train
 
-__all__ = ["Match", "PairrankError", "Ranker", "align", "evaluate", "train"]
+__all__ = ["Explanation", "Match", "MinedPair", "PairrankError", "Ranker", "adapt", "align", "evaluate", "train"]
 
 # Each name is imported on first use: ranking should not wait for what training needs.
 _HOMES = {
+    "Explanation": "ranking.explanations",
     "Match": "ranking.ranker",
+    "MinedPair": "ranking.mining",
     "PairrankError": "corpus.errors",
     "Ranker": "ranking.ranker",
+    "adapt": "training.adaptation",
     "align": "embeddings.aligned_folder",
     "evaluate": "evaluation.retrieval",
     "train": "training.trainer",

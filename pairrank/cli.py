@@ -7,10 +7,12 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from pairrank import commands
 from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.limits import MINING_THRESHOLD, THRESHOLD
 from pairrank.corpus.progress import log_to_stderr
 from pairrank.corpus.text import STANDARD_INPUT
 
@@ -65,6 +67,17 @@ def _parser() -> argparse.ArgumentParser:
 
     score = add("score")
     score.add_argument("--score-only", action="store_true", help="print the scores without their rows")
+    score.add_argument("--explain", action="store_true", help="add a column with the reasons for a low score")
+
+    sift = add("filter")
+    sift.add_argument("--out", required=True, metavar="FILE", help="the file for the rows that are kept")
+    sift.add_argument("--out-targets", metavar="FILE", help="with two inputs: keep two files, the targets in this one")
+    sift.add_argument("--rejected", metavar="FILE", help="the file for the other rows, with scores and reasons")
+
+    mine = add("mine")
+    mine.add_argument("sources", metavar="SOURCES", help="one sentence a line; - is standard input")
+    mine.add_argument("targets", metavar="TARGETS", help="one sentence a line")
+    mine.add_argument("--adapt", action="store_true", help="learn a lexicon from the sure pairs, and mine again")
 
     train = add("train")
     train.add_argument("--vectors", metavar="DIR", help="a folder from 'pairrank align', as a further source")
@@ -80,16 +93,20 @@ def _parser() -> argparse.ArgumentParser:
     align.add_argument("--test", metavar="FILE", help="word pairs to measure word translation on")
     align.add_argument("--max-words", type=_positive, metavar="N", help="read only the first N words a side")
 
-    for command in (score, train, evaluate):
+    for command in (score, sift, train, evaluate):
         command.add_argument("pairs", metavar="PAIRS", help="a file of pairs, or the sources; - is standard input")
         command.add_argument("targets", nargs="?", metavar="TARGETS", help="the targets, line by line")
-    for command in (rank, score, evaluate):
+    for command in (rank, score, sift, mine, evaluate):
         command.add_argument("--model", metavar="DIR", help="a model folder (the default model)")
     for command in (rank, evaluate):
         command.add_argument("--rerank", metavar="MODEL", help="a transformer for the queries that are in doubt")
-    for command in (rank, score, train, evaluate):
+    for command in (rank, score, sift, mine, train, evaluate):
         command.add_argument("--table", metavar="DIR", help="read LaBSE's files from here and download nothing")
         command.add_argument("--encoding", metavar="NAME", help="the inputs' encoding (detected)")
+    for command, least in ((sift, THRESHOLD), (mine, MINING_THRESHOLD)):
+        command.add_argument(
+            "--threshold", type=_share, default=least, metavar="P", help=f"the lowest score to keep ({least})"
+        )
     for command in (train, align):
         command.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
         command.add_argument("--seed", type=_natural, default=0, metavar="N", help="the random seed (0)")
@@ -100,6 +117,13 @@ def _natural(text: str, least: int = 0) -> int:
     if not text.isdecimal() or int(text) < least:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of at least {least}")
     return int(text)
+
+
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= float(text) <= 1:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"'{text}' is not a number from 0 to 1")
 
 
 def _positive(text: str) -> int:

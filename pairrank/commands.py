@@ -4,19 +4,22 @@ import json
 import logging
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 import pairrank
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.languages import parse_languages
+from pairrank.corpus.output import check_outputs
 from pairrank.corpus.pairs import Pairs, read_lists, read_pairs, read_sentences
 from pairrank.corpus.tsv import cell, one_line
+from pairrank.filtering import counts_by_reason, reasons_cell, write_filtered
 
 log = logging.getLogger(__name__)
 
 _RANKING_HEADER = "query_line\trank\tcandidate_line\tscore\tquery\tcandidate"
+_MINING_HEADER = "source_line\ttarget_line\tscore\tsource\ttarget"
 
 
 def rank(arguments: Namespace) -> None:
@@ -46,16 +49,49 @@ def rank(arguments: Namespace) -> None:
 def score(arguments: Namespace) -> None:
     """Score each pair: the probability that it is a translation."""
     pairs = _pairs(arguments)
-    scores = [f"{value:.6f}" for value in _ranker(arguments).score(pairs.sources, pairs.targets).tolist()]
+    ranker, headings = _ranker(arguments), ["score"]
+    if arguments.explain:
+        explained = ranker.explain(pairs.sources, pairs.targets, links=False)
+        added, headings = [f"{own.score:.6f}\t{reasons_cell(own)}" for own in explained], ["score", "reasons"]
+    else:
+        added = [f"{value:.6f}" for value in ranker.score(pairs.sources, pairs.targets).tolist()]
     if arguments.score_only:
-        _print_lines(scores)
+        _print_lines(added)
         return
-    rows: Iterable[Iterable[str]] = zip(pairs.sources, pairs.targets, strict=True)
+    above, below = pairs.rows()
+    rows: Iterable[Sequence[str]] = below
     if table := pairs.table:
-        rows = (row + [""] * (table.width - len(row)) for row in table.rows)
-        scores = [*([""] * (table.first - 1)), *(["score"] if table.first else []), *scores]
+        rows = ([*row, *[""] * (table.width - len(row))] for row in chain(above, below))
+        added = [*([""] * (table.first - 1)), *(["\t".join(headings)] if table.first else []), *added]
     # These rows go on to other tools as data, so their text stays as it came.
-    _print_lines("\t".join([*map(one_line, row), value]) for row, value in zip(rows, scores, strict=True))
+    _print_lines("\t".join([*map(one_line, row), cells]) for row, cells in zip(rows, added, strict=True))
+
+
+def filter(arguments: Namespace) -> None:
+    """Keep the pairs that are translations, and say why the others are not."""
+    if arguments.out_targets and not arguments.targets:
+        raise PairrankError("--out-targets needs two line-aligned input files")
+    outputs = arguments.out, arguments.out_targets, arguments.rejected
+    check_outputs(outputs, [arguments.pairs, arguments.targets])
+    pairs, ranker = _pairs(arguments), _ranker(arguments)
+    explained = ranker.explain(pairs.sources, pairs.targets, arguments.threshold, links=False)
+    rejected = {line: own for line, own in enumerate(explained) if own.score < arguments.threshold}
+    write_filtered(pairs, rejected, *outputs)
+    _print_lines(counts_by_reason(len(explained), rejected.values()))
+
+
+def mine(arguments: Namespace) -> None:
+    """Find the translations in two files where most lines have none."""
+    languages = parse_languages(arguments.langs)
+    sources = read_sentences(arguments.sources, languages.source, arguments.encoding)
+    targets = read_sentences(arguments.targets, languages.target, arguments.encoding)
+    ranker = pairrank.adapt(_ranker(arguments), sources, targets) if arguments.adapt else _ranker(arguments)
+    mined = ranker.mine(sources, targets, arguments.threshold)
+    print(_MINING_HEADER)
+    _print_lines(
+        f"{source + 1}\t{target + 1}\t{value:.6f}\t{cell(sources[source])}\t{cell(targets[target])}"
+        for source, target, value in mined
+    )
 
 
 def train(arguments: Namespace) -> None:
@@ -72,6 +108,10 @@ def train(arguments: Namespace) -> None:
     figures = ranker.validation
     beside = f"; the default model has {figures['default_model_map']:.4f}" if "default_model_map" in figures else ""
     print(f"Validation MAP {figures['map']:.4f} on {figures['queries']:,} held-out pairs{beside}")
+    print("Against as many wrong pairs, half of them near misses:\nthreshold  precision  recall")
+    for row in figures["by_threshold"]:
+        precision = "" if row["precision"] is None else f"{row['precision']:.3f}"
+        print(f"{row['threshold']:9.2f}  {precision:>9}  {row['recall']:6.3f}")
     log.info("Saved the model to %s", arguments.out)
 
 

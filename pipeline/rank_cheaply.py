@@ -16,6 +16,6 @@ def main(run: Run, budget: str) -> None:
         featurizer = featurizer_of(run, pair)
         sides = sentences_of(run, pair, "test", featurizer)
         yield feature_scorer(featurizer, sides, ["vecmap_jaccard"], final_classifiers(run, featurizer))
-        yield text_scorer("pairrank, no model", Ranker.load().log_odds, run.split(pair, "test"))
+        yield text_scorer("pairrank, no model", Ranker.load().scorer.ranking_log_odds, run.split(pair, "test"))
 
     rank_lists(run, budget, "cheap", scorers)

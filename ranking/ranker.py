@@ -1,7 +1,8 @@
-"""The Ranker: text, word similarities, shortlist, pair features, classifier."""
+"""The Ranker: a model, and all that users ask of it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,21 +11,19 @@ import numpy as np
 
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.languages import TABLE_LANGUAGES, Languages, parse_languages
-from pairrank.corpus.limits import checked_pairs, checked_sentences
-from pairrank.corpus.parallel import in_parallel, spans
+from pairrank.corpus.limits import MINING_THRESHOLD, THRESHOLD, checked_pairs, checked_sentences
 from pairrank.features.featurizer import Featurizer
-from pairrank.features.sentences import Sentences
 from pairrank.ranking import saved
+from pairrank.ranking.checker import Checker
 from pairrank.ranking.classifiers import Classifier, probability
-from pairrank.ranking.shortlist import Pool
+from pairrank.ranking.mining import MinedPair, mutual_pairs
+from pairrank.ranking.scorer import Scorer
 
 if TYPE_CHECKING:
+    from pairrank.ranking.explanations import Explanation
     from pairrank.ranking.reranker import Reranker
 
 DEFAULT_MODEL = Path(__file__).with_name("default_model")
-
-_PAIRS_AT_ONCE = 8192
-_WORTH_A_THREAD = 1000
 
 
 class Match(NamedTuple):
@@ -40,7 +39,7 @@ class Ranker:
 
     `languages` are those it was trained for, or None if it serves any two of the token table's. `shortlist`
     is how many candidates of a pool reach the classifier. With `weighs_by_pool`, `rank` fits word weights to
-    the candidates.
+    the candidates. The `checker` gives scores and reasons; without one, the classifier's score stands.
     """
 
     featurizer: Featurizer
@@ -49,6 +48,8 @@ class Ranker:
     shortlist: int
     weighs_by_pool: bool
     validation: dict[str, Any] = field(default_factory=dict)
+    checker: Checker | None = None
+    asked_for: tuple[str, str] | None = field(default=None, metadata={"saved": False})
     backwards: bool = field(default=False, metadata={"saved": False})
     reranker: "Reranker | None" = field(default=None, metadata={"saved": False})
 
@@ -93,14 +94,49 @@ class Ranker:
                     raise PairrankError(
                         f"the default model does not know the language '{language}': make one with 'pairrank train'"
                     )
-            return self
+            return replace(self, asked_for=wanted, backwards=False)
         if wanted not in (self.languages, self.languages[::-1]):
             raise PairrankError(f"this model is for {Languages(*self.languages)}, not for {wanted}")
         return replace(self, backwards=wanted != self.languages)
 
+    @property
+    def scorer(self) -> Scorer:
+        languages = self.languages or self.asked_for or (None, None)
+        return Scorer(self.featurizer, self.classifier, self.checker, languages, self.weighs_by_pool, self.backwards)
+
+    @property
+    def target_language(self) -> str | None:
+        return self.scorer.languages[not self.backwards]
+
+    def reversed(self) -> "Ranker":
+        """The same model, with its sources as targets."""
+        return replace(self, backwards=not self.backwards)
+
     def score(self, sources: Iterable[str], targets: Iterable[str]) -> np.ndarray:
         """For each pair, from that pair alone, the probability that it is a translation. A blank side gives 0."""
-        return probability(self.log_odds(*checked_pairs(sources, targets)))
+        return probability(self.scorer.log_odds(*checked_pairs(sources, targets)))
+
+    def explain(
+        self, sources: Iterable[str], targets: Iterable[str], below: float = THRESHOLD, links: bool = True
+    ) -> "list[Explanation]":
+        """For each pair its score, the faults that lower it, and its word links.
+
+        A pair that scores `below` this has a reason even if no fault stands out.
+        """
+        from pairrank.ranking.explanations import explanations
+
+        if not self.checker:
+            raise PairrankError("this model does not look for near misses: make one that does with 'pairrank train'")
+        read = partial(explanations, backwards=self.backwards, below=below, with_links=links)
+        batches = self.scorer.examine(*checked_pairs(sources, targets), read)
+        return [explanation for batch in batches for explanation in batch]
+
+    def mine(
+        self, sources: Iterable[str], targets: Iterable[str], threshold: float = MINING_THRESHOLD
+    ) -> list[MinedPair]:
+        """The translations in two lists where most sentences may have none: one to one, the surest first."""
+        pairs = mutual_pairs(self, checked_sentences(sources, "sources"), checked_sentences(targets, "targets"))
+        return [pair for pair in pairs if pair.score >= threshold]
 
     def rank(self, queries: Iterable[str], candidates: Iterable[str], top: int = 10) -> list[list[Match]]:
         """For each query its `top` best candidates. Equal ones keep their order, and blank ones are left out."""
@@ -126,14 +162,14 @@ class Ranker:
     def rank_lists(
         self, sources: Iterable[str], lists: Iterable[Iterable[str]], top: int | None = None
     ) -> list[list[Match]]:
-        """Rank each source's own candidates, all of them unless `top` is given, by `score`."""
+        """Rank each source's own candidates, all of them unless `top` is given."""
         _check_top(top)
         sources = checked_sentences(sources, "sources")
         own_lists = [checked_sentences(own, f"candidates of source {number}") for number, own in enumerate(lists, 1)]
         if len(sources) != len(own_lists):
             raise PairrankError(f"unequal counts: {len(sources):,} sources and {len(own_lists):,} lists")
         repeated = [source for source, own in zip(sources, own_lists, strict=True) for _ in own]
-        log_odds = self.log_odds(repeated, [candidate for own in own_lists for candidate in own])
+        log_odds = self.scorer.ranking_log_odds(repeated, [candidate for own in own_lists for candidate in own])
         bounds = list(pairwise(accumulate(map(len, own_lists), initial=0)))
         if self.reranker:
             self.reranker.revise(sources, own_lists, [log_odds[start:end] for start, end in bounds])
@@ -148,64 +184,9 @@ class Ranker:
 
     def search(self, queries: Sequence[str], candidates: Sequence[str], top: int) -> tuple[np.ndarray, np.ndarray]:
         """`rank` as arrays, for distinct candidates: places and log-odds, with -inf where a side is blank."""
-        if not self.reranker:
-            return self._search_cheaply(queries, candidates, top)
-        chosen, log_odds = self.reranker.search(self._search_cheaply, queries, candidates, max(top, self.shortlist))
+        search = partial(self.reranker.search, self.scorer.search) if self.reranker else self.scorer.search
+        chosen, log_odds = search(queries, candidates, max(top, self.shortlist))
         return chosen[:, :top], log_odds[:, :top]
-
-    def _search_cheaply(
-        self, queries: Sequence[str], candidates: Sequence[str], top: int
-    ) -> tuple[np.ndarray, np.ndarray]:
-        query_set, candidate_set = self._prepare(queries, candidates)
-        pool = Pool(query_set, candidate_set)
-        if self.weighs_by_pool:
-            query_set, candidate_set = pool.queries, pool.candidates
-        size = min(max(top, self.shortlist), len(candidates))
-        chosen = np.empty((len(queries), min(top, size)), np.int64)
-        log_odds = np.empty(chosen.shape, np.float32)
-
-        def search_block(block: slice) -> None:
-            shortlist = pool.shortlist(block, size)
-            asking = np.repeat(np.arange(block.start, block.stop), size)
-            odds = self._indexed_log_odds(query_set, candidate_set, asking, shortlist.ravel()).reshape(shortlist.shape)
-            order = np.arange(len(odds))[:, None], np.lexsort((shortlist, -odds))[:, :top]
-            chosen[block], log_odds[block] = shortlist[order], odds[order]
-
-        if size:
-            in_parallel(search_block, spans(len(queries), max(_PAIRS_AT_ONCE // 2 // size, 1)), "ranking")
-        return chosen, log_odds
-
-    def _prepare(self, queries: Sequence[str], candidates: Sequence[str]) -> list[Sentences]:
-        def prepare(role: int) -> Sentences:
-            return self.featurizer.prepare((queries, candidates)[role], role ^ self.backwards)
-
-        if min(len(queries), len(candidates)) < _WORTH_A_THREAD:
-            return [prepare(0), prepare(1)]
-        return in_parallel(prepare, (0, 1))
-
-    def log_odds(self, sources: Sequence[str], targets: Sequence[str]) -> np.ndarray:
-        """`score` before the logistic function, which would round the surest pairs to a tie."""
-
-        def score_batch(batch: slice) -> np.ndarray:
-            places: dict[str, int] = {}
-            source_index = np.array([places.setdefault(source, len(places)) for source in sources[batch]])
-            source_set, target_set = self._prepare(list(places), targets[batch])
-            return self._indexed_log_odds(source_set, target_set, source_index, np.arange(len(source_index)))
-
-        size = min(max(len(sources) // 4, _WORTH_A_THREAD), _PAIRS_AT_ONCE)
-        return np.concatenate(
-            [np.empty(0, np.float32), *in_parallel(score_batch, spans(len(sources), size), "scoring")]
-        )
-
-    def _indexed_log_odds(
-        self, left: Sentences, right: Sentences, left_index: np.ndarray, right_index: np.ndarray
-    ) -> np.ndarray:
-        if self.backwards:
-            left, right, left_index, right_index = right, left, right_index, left_index
-        rows = self.featurizer.rows(left, right, left_index, right_index, self.classifier.features)
-        log_odds = self.classifier.log_odds(rows)
-        log_odds[(left.tokens.lengths[left_index] == 0) | (right.tokens.lengths[right_index] == 0)] = -np.inf
-        return log_odds
 
 
 def _check_top(top: int | None) -> None:

@@ -60,8 +60,8 @@ class Reranker:
         """The best `size` of the `cheaply` found candidates, once revised. A weak best calls for a deeper search."""
         chosen, log_odds = cheaply(queries, candidates, size)
         places, odds = list(chosen), list(log_odds)
-        weak = np.flatnonzero(log_odds.max(axis=1, initial=-np.inf) < _WEAK)
-        if len(weak) and size < min(_DEEP_SHORTLIST, len(candidates)):
+        weak = np.flatnonzero(log_odds.max(axis=1, initial=-np.inf) < _WEAK).tolist()
+        if weak and size < min(_DEEP_SHORTLIST, len(candidates)):
             deeper = cheaply([queries[query] for query in weak], candidates, _DEEP_SHORTLIST)
             for query, own_places, own_odds in zip(weak, *deeper, strict=True):
                 places[query], odds[query] = own_places, own_odds

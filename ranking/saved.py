@@ -2,7 +2,8 @@
 
 The manifest is the tree of the model's parts. A part is `{"kind": ..., <its fields>}`, and an array or a
 booster is `{"file": ...}`. Only the kinds listed here can be built from it. Their names and fields are the
-format: a change to one needs a new FORMAT_VERSION and a migration.
+format: a change to one needs a new FORMAT_VERSION and a migration. Format 1 had no Checker, and opens as a
+model without one.
 """
 
 import dataclasses
@@ -17,12 +18,13 @@ import numpy as np
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.storage import check_replaceable, replacing_folder
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 
 # Kind to module, imported only if a model holds that kind.
 _KINDS = {
     "AlignedSpace": "embeddings.aligned_space",
+    "Checker": "ranking.checker",
     "Featurizer": "features.featurizer",
     "KeyedVectors": "embeddings.aligned_space",
     "LemmaSpaces": "features.lemma_spaces",

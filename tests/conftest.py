@@ -7,7 +7,7 @@ from hypothesis import settings
 
 import pairrank
 from pairrank.embeddings.checkpoint import Checkpoint
-from pairrank.training.default_model import fit_default
+from pairrank.training.default_model import fit_default, with_checker
 from pairrank.training.projection import fit_token_table
 from support import parallel_text, write_alignment_inputs, write_checkpoint, write_transformer
 
@@ -41,7 +41,7 @@ def tiny_model(tmp_path_factory, table_folder):
     corpora = [parallel_text(600, seed=10)]
     table = fit_token_table(Checkpoint(table_folder), "tests/tiny", "main", corpora, width=24)
     folder = tmp_path_factory.mktemp("models") / "tiny"
-    fit_default(table, corpora, steps=300).save(folder)
+    with_checker(fit_default(table, corpora, steps=300), {"de": corpora[0]}, steps=300).save(folder)
     return folder
 
 
@@ -50,6 +50,14 @@ def default_ranker(tiny_model, monkeypatch):
     """The tiny model, standing in for the default one."""
     monkeypatch.setattr("pairrank.ranking.ranker.DEFAULT_MODEL", tiny_model)
     return pairrank.Ranker.load()
+
+
+@pytest.fixture
+def shipped_model(monkeypatch):
+    """Opens the real default model. LaBSE's table is downloaded once (1.9 GB), into the user's own cache."""
+    for name in ("PAIRRANK_CACHE", "PAIRRANK_TABLE"):
+        monkeypatch.setenv(name, _USERS_ENVIRONMENT.get(name, ""))
+    return lambda langs=None: pairrank.Ranker.load(langs=langs)
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,9 @@
-"""Fit a small network on lists of one true pair and its rivals.
+"""Fit a small network on lists of one true pair and its rivals, or on true and wrong rows.
 
 scikit-learn has no ranking loss, and importing torch would take longer than this whole fit.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -11,6 +13,7 @@ from pairrank.ranking.classifiers import Network, probability
 _HIDDEN = 64
 _RATE = 0.005
 _LISTS_A_STEP = 64
+_PAIRS_A_STEP = 192
 _POINTWISE_SHARE = 0.3
 _WEIGHT_DECAY = 0.03
 
@@ -23,20 +26,49 @@ def fit_network(
     The loss is each list's softmax, which ranks, plus the log loss of true against wrong pairs at even odds,
     which makes scores comparable between queries. A `start` over some of the features lets a few lists suffice.
     """
-    random = np.random.default_rng(seed)
-    sample = lists[:: max(len(lists) // 5000, 1)].reshape(-1, len(features))
+
+    def draw(random: np.random.Generator) -> np.ndarray:
+        return lists[random.integers(len(lists), size=_LISTS_A_STEP)]
+
+    sample = lists[:: max(len(lists) // 5000, 1)]
+    return _fit(draw, sample, features, _HIDDEN, 1, steps, seed, start)
+
+
+def fit_pointwise(
+    true: np.ndarray, wrong: np.ndarray, features: tuple[str, ...], steps: int, seed: int, start: Network | None = None
+) -> Network:
+    """By log loss alone, so that it gives the log-odds of a `true` row against a `wrong` one at even odds."""
+
+    def draw(random: np.random.Generator, count: int = _PAIRS_A_STEP) -> np.ndarray:
+        return np.stack([rows[random.integers(len(rows), size=count)] for rows in (true, wrong)], axis=1)
+
+    hidden = 32 if len(features) > 32 else 16
+    return _fit(draw, draw(np.random.default_rng(seed), 5000), features, hidden, 0, steps, seed, start)
+
+
+def _fit(
+    draw: Callable[[np.random.Generator], np.ndarray],
+    sample: np.ndarray,
+    features: tuple[str, ...],
+    hidden: int,
+    listwise_share: float,
+    steps: int,
+    seed: int,
+    start: Network | None,
+) -> Network:
+    random, sample = np.random.default_rng(seed), sample.reshape(-1, len(features))
     mean, spread = sample.mean(axis=0), np.maximum(sample.std(axis=0), np.float32(0.02))
     if start is None:
-        rate, parameters = _RATE, _random_parameters(len(features), random)
+        rate, parameters = _RATE, _random_parameters(len(features), hidden, random)
     else:
         rate, parameters = _RATE / 2, _parameters_of(start, features, mean, spread)
     momenta, squares = ([np.zeros_like(part) for part in parameters], [np.zeros_like(part) for part in parameters])
     with threadpool_limits(1):  # so that the fit is the same on any number of cores
         for step in range(1, steps + 1):
-            batch = (lists[random.integers(len(lists), size=_LISTS_A_STEP)] - mean) / spread
+            batch = (draw(random) - mean) / spread
             size = np.float32(rate * min(step / 20, 1 - (step - 1) / steps) * np.sqrt(1 - 0.99**step))
             for part, gradient, momentum, square in zip(
-                parameters, loss_gradients(parameters, batch), momenta, squares, strict=True
+                parameters, loss_gradients(parameters, batch, listwise_share), momenta, squares, strict=True
             ):
                 momentum += 0.1 * (gradient - momentum)
                 square += 0.01 * (gradient * gradient - square)
@@ -47,7 +79,7 @@ def fit_network(
     )
 
 
-def loss_gradients(parameters: list[np.ndarray], lists: np.ndarray) -> list[np.ndarray]:
+def loss_gradients(parameters: list[np.ndarray], lists: np.ndarray, listwise_share: float = 1) -> list[np.ndarray]:
     first, first_bias, second, second_bias = parameters
     rows = lists.reshape(-1, lists.shape[2])
     hidden = np.maximum(rows @ first + first_bias, 0)
@@ -58,7 +90,7 @@ def loss_gradients(parameters: list[np.ndarray], lists: np.ndarray) -> list[np.n
     pointwise = probability(log_odds)
     pointwise[:, 0] -= 1
     pointwise[:, 1:] /= lists.shape[1] - 1
-    errors = ((listwise + _POINTWISE_SHARE * pointwise) / len(lists)).astype(rows.dtype).ravel()
+    errors = ((listwise_share * listwise + _POINTWISE_SHARE * pointwise) / len(lists)).astype(rows.dtype).ravel()
     hidden_errors = (hidden > 0) * errors[:, None]
     return [
         (rows.T @ hidden_errors) * second,
@@ -68,11 +100,11 @@ def loss_gradients(parameters: list[np.ndarray], lists: np.ndarray) -> list[np.n
     ]
 
 
-def _random_parameters(inputs: int, random: np.random.Generator) -> list[np.ndarray]:
+def _random_parameters(inputs: int, hidden: int, random: np.random.Generator) -> list[np.ndarray]:
     return [
-        (random.standard_normal((inputs, _HIDDEN)) / np.sqrt(inputs)).astype(np.float32),
-        np.zeros(_HIDDEN, np.float32),
-        (random.standard_normal(_HIDDEN) / np.sqrt(_HIDDEN) / 4).astype(np.float32),
+        (random.standard_normal((inputs, hidden)) / np.sqrt(inputs)).astype(np.float32),
+        np.zeros(hidden, np.float32),
+        (random.standard_normal(hidden) / np.sqrt(hidden) / 4).astype(np.float32),
         np.zeros(1, np.float32),
     ]
 

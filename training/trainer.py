@@ -17,11 +17,13 @@ from pairrank.corpus.tokens import tokenize
 from pairrank.embeddings.similarity import WordSource
 from pairrank.embeddings.spelling import Spelling
 from pairrank.embeddings.word_counts import WordCounts
+from pairrank.evaluation.filtering import by_threshold
 from pairrank.evaluation.metrics import ranking_metrics
 from pairrank.evaluation.retrieval import ranker_ranks
 from pairrank.features.featurizer import Featurizer
 from pairrank.ranking.classifiers import Network
 from pairrank.ranking.ranker import Ranker
+from pairrank.training.checker import fit_checker, sample_of
 from pairrank.training.lists import training_lists
 from pairrank.training.network import fit_network
 from pairrank.training.word_alignment import fit_lexicon
@@ -33,6 +35,7 @@ _SHORTLIST = 32
 _FOLDS = 5
 _LARGEST_FOLD = 5000
 _ENOUGH_LISTS = 7000
+_CHECKED_PAIRS = 6000
 # Neighbouring sentences share names and topics. Folds take runs of them, so the lexicon's gain is not overrated.
 _LONGEST_RUN = 200
 
@@ -46,7 +49,7 @@ def train(
     vectors: str | Path | None = None,
     seed: int = 0,
 ) -> Ranker:
-    """Learn a lexicon and a classifier. The result's `validation` has its held-out MAP and the default model's.
+    """Learn a lexicon, a classifier and a checker. The result's `validation` has its figures on held-out pairs.
 
     `table` is False to do without LaBSE's token table, or a folder to read it from; it is also left out for a
     language that it lacks. `vectors` is a folder that `align` wrote, as a further source of similarity.
@@ -99,7 +102,17 @@ def fit_ranker(
     steps = int(np.clip(len(lists) // 12, 60 if start else 300, 2000))
     ranker = Ranker(whole, fit_network(lists, whole.names, steps, seed, start), languages, _SHORTLIST, True)
     held_out = take(corpus, folds[-1])
-    validation = ranking_metrics(ranker_ranks(replace(ranker, featurizer=partial[-1]), *held_out))
+    samples = [
+        sample_of(
+            replace(ranker, featurizer=featurizer), take(corpus, fold[: _CHECKED_PAIRS // (len(folds) - 1)]), languages
+        )
+        for featurizer, fold in zip(partial[:-1], folds, strict=False)
+    ]
+    steps = int(np.clip(sum(len(sample.corpus[0]) for sample in samples) // 5, 100, 600))
+    ranker = replace(ranker, checker=fit_checker(samples, steps, seed, (default or Ranker.load()).checker))
+    unseeing = replace(ranker, featurizer=partial[-1])
+    validation = ranking_metrics(ranker_ranks(unseeing, *held_out))
+    validation["by_threshold"] = by_threshold(unseeing.score, held_out, languages[1])
     if default:
         validation["default_model_map"] = ranking_metrics(ranker_ranks(default, *held_out))["map"]
     return replace(ranker, validation={**validation, "queries": len(held_out[0]), "training_pairs": len(corpus[0])})

@@ -15,7 +15,18 @@ import pytest
 from ruamel.yaml import YAML
 
 import pairrank
-from pairrank.pipeline import compare, fetch, rank_cheaply, report_comparison, show
+from pairrank.pipeline import (
+    compare,
+    fetch,
+    gather_tests,
+    mine,
+    rank_cheaply,
+    report_comparison,
+    report_near_misses,
+    show,
+    spoil,
+    train_on_noise,
+)
 from pairrank.pipeline.choose import choose
 from pairrank.pipeline.run import Run
 from support import parallel_text, write, write_alignment_inputs, write_tagger
@@ -103,8 +114,15 @@ def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, ti
     assert "prepare@en-fi" in json.loads(dvc("status", "--json"))
 
     run = Run(params | {"pairs": {"en-de": {}}, "encoders": {"tiny": tiny_transformer}})
-    compare.main(run, "tiny")
-    report_comparison.main(run, "tiny")
+    run.params["near_misses"]["mined_shares"] = [0.7]
+    for stage in (compare, report_comparison, gather_tests, spoil, mine, train_on_noise, report_near_misses):
+        stage.main(run, "tiny")
+    near_misses = json.loads(Path("reports/europarl/tiny/near_misses.json").read_text())
+    assert near_misses["filtering"]["europarl de"]["auc"] > 0.8
+    assert min(near_misses["mining_f1"].values()) > 0.9
+    assert re.search(
+        r"untranslated copy +\| 1\.000 \(0\.00\)", Path("reports/europarl/tiny/near_misses.md").read_text()
+    )
     maps = json.loads(Path("reports/europarl/tiny/metrics.json").read_text())["en-de"]
     assert maps["Random"] < 0.5 < 0.95 < min(maps["pairrank, no model"], maps["pairrank, trained"])
     assert "p below 0.001" in Path("reports/europarl/tiny/README.md").read_text()

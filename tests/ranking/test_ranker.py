@@ -50,10 +50,11 @@ def test_top_reaches_past_the_shortlist(ranker):
     assert sorted(match.candidate for match in ranker.rank(SOURCES[:1], TARGETS[:90], top=500)[0]) == list(range(90))
 
 
-def test_lists_are_ranked_by_score(ranker):
+def test_lists_are_ranked_by_each_pair_alone(ranker):
     first, second = ranker.rank_lists(SOURCES[:2], [TARGETS[3::-1], []])
     assert (first[0].candidate, second) == (3, [])
-    assert [match.score for match in first] == sorted(ranker.score([SOURCES[0]] * 4, TARGETS[:4]), reverse=True)
+    alone = [own.score for (own,) in ranker.rank_lists([SOURCES[0]] * 4, [[target] for target in TARGETS[:4]])]
+    assert [match.score for match in first] == sorted(alone, reverse=True)
 
 
 def test_nothing_in_gives_nothing_out(ranker):

@@ -27,6 +27,13 @@ def test_models_of_format_1_still_give_their_scores(name):
     assert found.tolist() == pytest.approx(expected[name], abs=1e-4)
 
 
+def test_a_model_of_format_2_still_gives_its_scores_and_reasons():
+    expected = json.loads(STORED.with_name("format_2.json").read_text())
+    found = Ranker.load(STORED.with_name("format_2")).explain(expected["sources"], expected["targets"])
+    assert [own.score for own in found] == pytest.approx(expected["scores"], abs=1e-4)
+    assert [list(map(str, own.reasons)) for own in found] == expected["reasons"]
+
+
 def test_saving_never_destroys_other_files(trained_ranker, tmp_path):
     trained_ranker.save(tmp_path)
     notes = write(tmp_path / "notes.txt", ["mine"])

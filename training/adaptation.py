@@ -1,0 +1,36 @@
+"""Learn a lexicon from two monolingual texts, through the pairs that mining is sure of."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pairrank.corpus.limits import checked_sentences
+from pairrank.ranking.ranker import Ranker
+from pairrank.training.word_alignment import fit_lexicon
+
+log = logging.getLogger(__name__)
+
+_SURE = 0.8
+_FEWEST_PAIRS = 200
+# Fainter than a trained model's lexicon. It rests on few pairs, and the classifiers are not fitted again: on valid,
+# that let more wrong pairs through.
+_FLOOR, _RISE = 0.15, 0.9
+
+
+def adapt(ranker: Ranker, sources: Iterable[str], targets: Iterable[str]) -> Ranker:
+    """A ranker that also knows these texts' words, or the same one if too few pairs are sure."""
+    sources, targets = checked_sentences(sources, "sources"), checked_sentences(targets, "targets")
+    sure = sorted(ranker.mine(sources, targets, _SURE))
+    if len(sure) < _FEWEST_PAIRS:
+        log.info("Not adapting: %d pairs are sure, and it takes %d", len(sure), _FEWEST_PAIRS)
+        return ranker
+    log.info("Adapting to %s sure pairs", f"{len(sure):,}")
+    featurizer, sides = (
+        ranker.featurizer,
+        [[sources[pair.source] for pair in sure], [targets[pair.target] for pair in sure]],
+    )
+    lexicon = fit_lexicon(
+        featurizer.tokenize(sides[ranker.backwards]), featurizer.tokenize(sides[not ranker.backwards])
+    )
+    sources_of_similarity = (*featurizer.sources, replace(lexicon, floor=_FLOOR, rise=_RISE))
+    return replace(ranker, featurizer=replace(featurizer, sources=sources_of_similarity))
