@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from pairrank.corpus.languages import Languages
+from pairrank.corpus.parallel import spans
 from pairrank.embeddings.encoder import SentenceEncoder
 from pairrank.embeddings.transformer import best_device, fast_precision, opening, transformers
 from pairrank.ranking.cross_encoder import CrossEncoder
@@ -17,7 +18,9 @@ Search = Callable[[Sequence[str], Sequence[str], int], tuple[np.ndarray, np.ndar
 # Chosen with LaBSE, on the validation sets of de, it and pl and on Europarl in el and hu.
 _WEAK = 2.0
 _DEEP_SHORTLIST = 1500
-_MOST_CANDIDATES = 200
+_DEEP_AT_ONCE = 2000
+# An encoder reads a candidate once for all queries, and a cross-encoder once for each.
+_MOST_FOR_AN_ENCODER, _MOST_FOR_A_CROSS_ENCODER = 200, 6
 _CHEAP_SHARE = 0.3
 _EVEN_SIMILARITY = 0.35
 _ODDS_PER_SIMILARITY = 40.0
@@ -36,9 +39,10 @@ _UNRELATED = (
 
 @dataclass(frozen=True)
 class Reranker:
-    """`judge` gives the log-odds of pairs."""
+    """`judge` gives the log-odds of pairs, for at `most` so many candidates of a query."""
 
     judge: Judge
+    most: int = _MOST_FOR_AN_ENCODER
 
     @classmethod
     def load(cls, name: str | Path, languages: Languages | None = None) -> "Reranker":
@@ -51,8 +55,8 @@ class Reranker:
         judge = CrossEncoder.load(name).log_odds
         # It has only ever seen its source language come first.
         if languages and languages.source != languages.target == config.get("languages", "").partition("-")[0]:
-            return cls(lambda sources, targets: judge(targets, sources))
-        return cls(judge)
+            return cls(lambda sources, targets: judge(targets, sources), _MOST_FOR_A_CROSS_ENCODER)
+        return cls(judge, _MOST_FOR_A_CROSS_ENCODER)
 
     def search(
         self, cheaply: Search, queries: Sequence[str], candidates: Sequence[str], size: int
@@ -61,9 +65,10 @@ class Reranker:
         chosen, log_odds = cheaply(queries, candidates, size)
         places, odds = list(chosen), list(log_odds)
         weak = np.flatnonzero(log_odds.max(axis=1, initial=-np.inf) < _WEAK).tolist()
-        if weak and size < min(_DEEP_SHORTLIST, len(candidates)):
-            deeper = cheaply([queries[query] for query in weak], candidates, _DEEP_SHORTLIST)
-            for query, own_places, own_odds in zip(weak, *deeper, strict=True):
+        for part in spans(len(weak), _DEEP_AT_ONCE) if size < min(_DEEP_SHORTLIST, len(candidates)) else ():
+            deeper = cheaply([queries[query] for query in weak[part]], candidates, _DEEP_SHORTLIST)
+            best = (array[:, : max(size, self.most)].copy() for array in deeper)
+            for query, own_places, own_odds in zip(weak[part], *best, strict=True):
                 places[query], odds[query] = own_places, own_odds
         self.revise(queries, [[candidates[place] for place in own.tolist()] for own in places], odds)
         for query, (own_places, own_odds) in enumerate(zip(places, odds, strict=True)):
@@ -73,7 +78,7 @@ class Reranker:
 
     def revise(self, queries: Sequence[str], lists: Sequence[Sequence[str]], log_odds: Sequence[np.ndarray]) -> None:
         """Blend the judge's log-odds into `log_odds`, which go by query and then by the candidates of its list."""
-        doubted = list(map(_in_doubt, queries, lists, log_odds))
+        doubted = [_in_doubt(*own, self.most) for own in zip(queries, lists, log_odds, strict=True)]
         pairs = sorted({(query, text) for query, texts in zip(queries, doubted, strict=True) for text in texts})
         if not pairs:
             return
@@ -84,7 +89,7 @@ class Reranker:
                     odds[place] = _CHEAP_SHARE * odds[place] + (1 - _CHEAP_SHARE) * opinions[query, text]
 
 
-def _in_doubt(query: str, texts: Sequence[str], log_odds: np.ndarray) -> set[str]:
+def _in_doubt(query: str, texts: Sequence[str], log_odds: np.ndarray, most: int) -> set[str]:
     """The candidates near the best, if there are several.
 
     The reach is wider below a weak best, and for short pairs: few words say little, and cost the transformer little.
@@ -94,7 +99,7 @@ def _in_doubt(query: str, texts: Sequence[str], log_odds: np.ndarray) -> set[str
     reach = 2.3 + 3 * weakness - (1.5 + 3 * weakness) * np.log((lengths + 20) / 200)
     near = np.flatnonzero(log_odds > best - np.maximum(reach, 1))
     distinct = list(dict.fromkeys(texts[place] for place in near[np.argsort(-log_odds[near], kind="stable")]))
-    return set(distinct[:_MOST_CANDIDATES]) if len(distinct) > 1 else set()
+    return set(distinct[:most]) if len(distinct) > 1 else set()
 
 
 def cosine_judge(encode: Callable[[Sequence[str]], np.ndarray]) -> Judge:

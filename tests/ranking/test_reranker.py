@@ -63,6 +63,12 @@ def test_a_weak_query_is_searched_past_the_shortlist():
     assert np.all(np.diff(log_odds) < 0)
 
 
+def test_a_cross_encoder_reads_only_a_few_of_many_equal_candidates(cross_encoder):
+    judge = Judge()
+    replace(Reranker.load(cross_encoder), judge=judge).revise(SOURCES[:1], [TARGETS], [np.zeros(len(TARGETS))])
+    assert {target for _, target in judge.asked} == set(TARGETS[:6])
+
+
 def test_lists_are_reranked_too(default_ranker):
     judge = Judge()
     lists = [[TARGETS[0], "", TARGETS[9], TWINS[0], TWINS[0]], [], [TARGETS[2], TARGETS[2], TARGETS[9]], [""]]
