@@ -65,10 +65,17 @@ def token_rows(pairs: LinkedPairs) -> tuple[np.ndarray, np.ndarray]:
     asked &= layout.links[:, OWN_LEVEL] < _WELL_MATCHED
     tokens = np.flatnonzero(asked)
     rows = np.empty((len(tokens), len(TOKEN_NAMES)), np.float32)
-    _describe_tokens(layout, asked, pairs.weights, pairs.rarities, pairs.shapes, pairs.lengths, rows)
+    firsts = tokens.searchsorted(layout.starts)
+    _describe_tokens(layout, tokens, firsts, pairs.weights, pairs.rarities, pairs.shapes, pairs.lengths, rows)
     source, target = (side.dense for side in pairs.sides)
     _find_faint_matches(
-        layout, tokens, source.vectors, target.vectors, np.concatenate([source.floors, target.floors]), rows[:, -3:]
+        layout,
+        tokens,
+        firsts,
+        source.vectors,
+        target.vectors,
+        np.concatenate([source.floors, target.floors]),
+        rows[:, -3:],
     )
     return tokens, rows
 
@@ -86,14 +93,16 @@ def gap_features(pairs: LinkedPairs, tokens: np.ndarray, log_odds: np.ndarray) -
 def _describe_tokens(
     layout: Layout,
     asked: np.ndarray,
+    firsts: np.ndarray,
     weights: np.ndarray,
     rarities: np.ndarray,
     shapes: np.ndarray,
     lengths: np.ndarray,
     rows: np.ndarray,
 ) -> None:
+    """Half `h` of the layout has the tokens `asked[firsts[h]:firsts[h + 1]]`."""
     starts, words, links = layout.starts, layout.words, layout.links
-    sums, count = np.zeros((2, 5), np.float32), 0
+    sums = np.zeros((2, 5), np.float32)
     for half in range(len(starts) - 1):
         first, end, other_first, other_end = starts[half], starts[half + 1], starts[half ^ 1], starts[(half ^ 1) + 1]
         if half % 2 == 0:
@@ -107,11 +116,9 @@ def _describe_tokens(
                 tokens = starts[half + side + 1] - starts[half + side]
                 sums[side] = total, covered, np.log(letters), names / (tokens + 1), rarity / letters
         own, other, log_tokens = sums[half % 2], sums[1 - half % 2], np.log(end - first + 1)
-        for token in range(first, end):
-            if not asked[token]:
-                continue
-            word, link, row = words[token], links[token], rows[count]
-            count += 1
+        for number in range(firsts[half], firsts[half + 1]):
+            token = asked[number]
+            word, link, row = words[token], links[token], rows[number]
             # Where its partner should be: by those of its neighbours, or else at its own place.
             near, matched, pull, expected = 1.0, 0.5, 0.05, 0.05 * link[PLACE]
             for neighbour in range(max(token - 3, first), min(token + 4, end)):
@@ -122,15 +129,16 @@ def _describe_tokens(
                         shift = links[other_first + int(links[neighbour, PARTNER]), PLACE] - links[neighbour, PLACE]
                         pull, expected = pull + weight * level**2, expected + weight * level**2 * (link[PLACE] + shift)
             gap = name_gap = gap_length = gap_rarity = 0.0
-            for facing in range(other_first, other_end):
-                if asked[facing]:
-                    distance = (links[facing, PLACE] - expected / pull) * (other_end - other_first)
-                    size = weights[words[facing]] * (1 - links[facing, OWN_LEVEL]) / (1 + distance * distance / 9)
-                    if size > gap:
-                        gap, gap_length = size, (lengths[words[facing]] - lengths[word]) / (lengths[word] + 4)
-                        gap_rarity = rarities[words[facing]]
-                    if shapes[words[facing]] == CAPITALISED and facing > other_first:
-                        name_gap = max(name_gap, size)
+            expected /= pull
+            for facing_number in range(firsts[half ^ 1], firsts[(half ^ 1) + 1]):
+                facing = asked[facing_number]
+                distance = (links[facing, PLACE] - expected) * (other_end - other_first)
+                size = weights[words[facing]] * (1 - links[facing, OWN_LEVEL]) / (1 + distance * distance / 9)
+                if size > gap:
+                    gap, gap_length = size, (lengths[words[facing]] - lengths[word]) / (lengths[word] + 4)
+                    gap_rarity = rarities[words[facing]]
+                if shapes[words[facing]] == CAPITALISED and facing > other_first:
+                    name_gap = max(name_gap, size)
             left = links[token - 1, LEVEL] if token > first else np.float32(1)
             right = links[token + 1, LEVEL] if token + 1 < end else np.float32(1)
             row[0], row[1], row[2], row[3] = link[LEVEL], link[OWN_LEVEL], link[NEAR_LEVEL], gap_rarity
@@ -147,22 +155,18 @@ def _describe_tokens(
 def _find_faint_matches(
     layout: Layout,
     tokens: np.ndarray,
+    firsts: np.ndarray,
     vectors: np.ndarray,
     target_vectors: np.ndarray,
     floors: np.ndarray,
     out: np.ndarray,
 ) -> None:
     """Cosines among the tokens in question. Those too low for a link still tell a loose rendering from a wrong word."""
-    starts, words, places, first = layout.starts, layout.words, layout.links[:, PLACE], 0
+    starts, words, places = layout.starts, layout.words, layout.links[:, PLACE]
     for row in range(len(tokens)):
         out[row, 0], out[row, 1], out[row, 2] = -_FAINTEST, 0, floors[words[tokens[row]]] / UNIT**2
     for half in range(0, len(starts) - 1 if vectors.shape[1] else 0, 2):
-        middle = first
-        while middle < len(tokens) and tokens[middle] < starts[half + 1]:
-            middle += 1
-        end = middle
-        while end < len(tokens) and tokens[end] < starts[half + 2]:
-            end += 1
+        first, middle, end = firsts[half], firsts[half + 1], firsts[half + 2]
         spread = np.float32((starts[half + 2] - starts[half]) / 8)
         for corner in range(first, middle, 4):
             rows = (corner, min(corner + 1, middle - 1), min(corner + 2, middle - 1), min(corner + 3, middle - 1))
@@ -175,7 +179,6 @@ def _find_faint_matches(
                     nearby = (cosine + _FAINTEST) / (1 + distance * distance)
                     for row in (rows[one], other):
                         out[row, 0], out[row, 1] = max(out[row, 0], cosine), max(out[row, 1], nearby)
-        first = end
 
 
 @kernel

@@ -52,6 +52,7 @@ _PAIR_FEATURES = (
 _SOURCE_FEATURES = ("source_coverage", "source_strong_coverage", "target_coverage", "target_strong_coverage")
 _SIDE_COUNT, _PAIR_COUNT, _SOURCE_COUNT = len(_SIDE_FEATURES), len(_PAIR_FEATURES), len(_SOURCE_FEATURES)
 
+_WEAKEST_LINK = 24
 _CELLS_AT_ONCE = 1 << 21
 _BEST, _DIAGONAL, _CLAIMS, _PLACE = range(4)
 # A token's link: its strength, that strength if no other word has a claim on the partner, and near the diagonal;
@@ -112,6 +113,11 @@ def _describe_pairs(
     partners = np.empty((2, longest), np.int32)
     peaks = np.empty((2, len(cells), longest), np.uint8)
     pooled = np.empty((2, 2, source_words[4].shape[1]), np.float32)
+    totals, linked = np.zeros(cells.shape[1], np.uint8), np.empty(longest, np.int64)
+    for source in range(len(cells)):
+        levels = cells[source]
+        for cell in range(len(totals)):
+            totals[cell] = min(np.int32(totals[cell] + levels[cell]), np.int32(FULL))
     corner = tokens = 0
     for pair in range(len(features)):
         words = ids[starts[source_index[pair]] : starts[source_index[pair] + 1]]
@@ -122,7 +128,7 @@ def _describe_pairs(
         row = features[pair]
         length = _reset_side(words, source_words, state[0], partners[0], peaks[0])
         other_length = _reset_side(others, target_words, state[1], partners[1], peaks[1])
-        _link_words(cells, corner, words, others, source_words, target_words, state, partners, peaks)
+        _link_words(cells, totals, corner, words, others, source_words, target_words, state, partners, peaks, linked)
         corner += len(words) * len(others)
         for side in range(2):
             side_ids, side_words = (words, source_words) if side == 0 else (others, target_words)
@@ -188,6 +194,7 @@ def _reset_side(
 @kernel
 def _link_words(
     cells: np.ndarray,
+    totals: np.ndarray,
     corner: int,
     words: np.ndarray,
     others: np.ndarray,
@@ -196,26 +203,28 @@ def _link_words(
     state: np.ndarray,
     partners: np.ndarray,
     peaks: np.ndarray,
+    linked: np.ndarray,
 ) -> None:
     """Give each word its best partner; of two nearly as good, the one nearer the diagonal."""
     shapes, keys = source_words[1], source_words[2]
     other_shapes, other_keys = target_words[1], target_words[2]
     for row in range(len(words)):
         is_number = shapes[words[row]] == NUMBER
+        # Few cells hold a link. Listing them without a branch is faster than testing each.
+        first, count = corner + row * len(others), 0
         for column in range(len(others)):
-            cell = corner + row * len(others) + column
-            total = 0
-            for source in range(len(cells)):
-                total += cells[source, cell]
-            if total < 24:
-                continue
+            linked[np.uint64(count)] = column
+            count += totals[np.uint64(first + column)] >= _WEAKEST_LINK
+        for link in range(count):
+            column = linked[link]
+            cell = first + column
             # Vectors hold all numbers to be alike.
             if is_number and other_shapes[others[column]] == NUMBER and keys[words[row]] != other_keys[others[column]]:
                 continue
             for source in range(len(cells)):
                 peaks[0, source, row] = max(peaks[0, source, row], cells[source, cell])
                 peaks[1, source, column] = max(peaks[1, source, column], cells[source, cell])
-            level = np.float32(min(total, FULL) / FULL)
+            level = np.float32(totals[cell] / FULL)
             distance = abs(state[0, _PLACE, row] - state[1, _PLACE, column])
             near = level / (1 + 30 * distance * distance)
             preference = level * (1 - np.float32(0.5) * distance)

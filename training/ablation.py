@@ -26,4 +26,7 @@ def rankers_by_sources(
     for mix in _MIXES:
         fixed = [sources[name] for name in mix if name != "lexicon"]
         with_table = default if "table" in mix else None
-        yield " + ".join(mix), fit_ranker(corpus, languages, fixed, with_table, seed, "lexicon" in mix)
+        yield (
+            " + ".join(mix),
+            fit_ranker(corpus, languages, fixed, with_table, seed, "lexicon" in mix, learns_checker=False),
+        )

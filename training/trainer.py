@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -77,6 +78,7 @@ def fit_ranker(
     default: Ranker | None,
     seed: int,
     learns_lexicon: bool = True,
+    learns_checker: bool = True,
 ) -> Ranker:
     """Each fold is described by a lexicon that has not seen it, as new text will be. The last only validates."""
     table = default.featurizer.table if default else None
@@ -102,17 +104,17 @@ def fit_ranker(
     steps = int(np.clip(len(lists) // 12, 60 if start else 300, 2000))
     ranker = Ranker(whole, fit_network(lists, whole.names, steps, seed, start), languages, _SHORTLIST, True)
     held_out = take(corpus, folds[-1])
-    samples = [
-        sample_of(
-            replace(ranker, featurizer=featurizer), take(corpus, fold[: _CHECKED_PAIRS // (len(folds) - 1)]), languages
-        )
-        for featurizer, fold in zip(partial[:-1], folds, strict=False)
-    ]
-    steps = int(np.clip(sum(len(sample.corpus[0]) for sample in samples) // 5, 100, 600))
-    ranker = replace(ranker, checker=fit_checker(samples, steps, seed, (default or Ranker.load()).checker))
-    unseeing = replace(ranker, featurizer=partial[-1])
-    validation = ranking_metrics(ranker_ranks(unseeing, *held_out))
-    validation["by_threshold"] = by_threshold(unseeing.score, held_out, languages[1])
+    validation: dict[str, Any] = {}
+    if learns_checker:
+        texts = [take(corpus, fold[: _CHECKED_PAIRS // (len(folds) - 1)]) for fold in folds[:-1]]
+        samples = [
+            sample_of(replace(ranker, featurizer=featurizer), text, languages)
+            for featurizer, text in zip(partial, texts, strict=False)
+        ]
+        steps = int(np.clip(sum(len(sample.corpus[0]) for sample in samples) // 5, 100, 600))
+        ranker = replace(ranker, checker=fit_checker(samples, steps, seed, (default or Ranker.load()).checker))
+        validation["by_threshold"] = by_threshold(replace(ranker, featurizer=partial[-1]).score, held_out, languages[1])
+    validation |= ranking_metrics(ranker_ranks(replace(ranker, featurizer=partial[-1]), *held_out))
     if default:
         validation["default_model_map"] = ranking_metrics(ranker_ranks(default, *held_out))["map"]
     return replace(ranker, validation={**validation, "queries": len(held_out[0]), "training_pairs": len(corpus[0])})
