@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from pairrank.corpus.errors import PairrankError, import_extra
-from pairrank.corpus.parallel import spans
 from pairrank.corpus.progress import progress
 
 torch = import_extra("torch", "transformers")
 transformers = import_extra("transformers", "transformers")
 
 _BATCHES = {"cpu": 16, "cuda": 128}
+_LONG = 48
 
 
 def best_device() -> str:
@@ -62,8 +62,13 @@ def opening(name: str) -> Iterator[None]:
 
 
 def length_batches(lengths: Sequence[int], device: str) -> list[np.ndarray]:
-    order = np.argsort(lengths, kind="stable")
-    return [order[batch] for batch in spans(len(order), _BATCHES[device])]
+    """Short sentences go in larger batches, since a product of few rows leaves the processor waiting."""
+    order, batches = np.argsort(lengths, kind="stable"), []
+    while len(order):
+        size = _BATCHES[device] * int(np.clip(_LONG // max(lengths[order[0]], 1), 1, 8))
+        batches.append(order[:size])
+        order = order[size:]
+    return batches
 
 
 def map_batches(work: Callable[[np.ndarray], Any], batches: Sequence[np.ndarray], label: str) -> np.ndarray:
