@@ -32,6 +32,10 @@ class Table:
     delimiter: str
     is_quoted: bool
 
+    def padded(self, row: Sequence[str]) -> list[str]:
+        """`row` at the table's width, so that a cell added to it lands in a column of its own."""
+        return [*row, *[""] * (self.width - len(row))]
+
     def column(self, side: int) -> list[str]:
         """One text for each row from `first` on; a blank row gives an empty one."""
         column = self.columns[side]

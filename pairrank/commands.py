@@ -5,7 +5,7 @@ import logging
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import pairrank
@@ -58,10 +58,9 @@ def score(arguments: Namespace) -> None:
     if arguments.score_only:
         _print_lines(added)
         return
-    above, below = pairs.rows()
-    rows: Iterable[Sequence[str]] = below
+    rows: Iterable[Sequence[str]] = zip(pairs.sources, pairs.targets, strict=True)
     if table := pairs.table:
-        rows = ([*row, *[""] * (table.width - len(row))] for row in chain(above, below))
+        rows = map(table.padded, table.rows)
         added = [*([""] * (table.first - 1)), *(["\t".join(headings)] if table.first else []), *added]
     # These rows go on to other tools as data, so their text stays as it came.
     _print_lines("\t".join([*map(one_line, row), cells]) for row, cells in zip(rows, added, strict=True))

@@ -31,11 +31,8 @@ def write_filtered(
             )
         if rejected_out:
             header = [[*above[-1], "score", "reasons"]] if above else []
-            width = pairs.table.width if pairs.table else 2
-            lines = (
-                [*rows[line], *[""] * (width - len(rows[line])), f"{own.score:.6f}", reasons_cell(own)]
-                for line, own in rejected.items()
-            )
+            padded = pairs.table.padded if pairs.table else list
+            lines = ([*padded(rows[line]), f"{own.score:.6f}", reasons_cell(own)] for line, own in rejected.items())
             write_rows(files.enter_context(writing(rejected_out, form)), [*header, *lines], form, pairs.table)
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _RIVALS = 4
 _NO_RIVAL = -8.0
-# The log-odds of a true pair against a chance one, from `margin_features`. Chosen on the Europarl validation sets.
+# The log-odds of a true pair against a chance one, from `margin_features`. Fitted on valid and train pools.
 _WEIGHTS = np.array([0.94, -0.52, -0.32, 0.54, -4.4])
 # The share of true pairs is estimated as if this many more had been seen, half of them true.
 _PRIOR_PAIRS = 10

@@ -25,12 +25,9 @@ def adapt(ranker: Ranker, sources: Iterable[str], targets: Iterable[str]) -> Ran
         log.info("Not adapting: %d pairs are sure, and it takes %d", len(sure), _FEWEST_PAIRS)
         return ranker
     log.info("Adapting to %s sure pairs", f"{len(sure):,}")
-    featurizer, sides = (
-        ranker.featurizer,
-        [[sources[pair.source] for pair in sure], [targets[pair.target] for pair in sure]],
-    )
-    lexicon = fit_lexicon(
-        featurizer.tokenize(sides[ranker.backwards]), featurizer.tokenize(sides[not ranker.backwards])
-    )
+    featurizer = ranker.featurizer
+    sides = [sources[pair.source] for pair in sure], [targets[pair.target] for pair in sure]
+    source, target = map(featurizer.tokenize, sides[::-1] if ranker.backwards else sides)
+    lexicon = fit_lexicon(source, target)
     sources_of_similarity = (*featurizer.sources, replace(lexicon, floor=_FLOOR, rise=_RISE))
     return replace(ranker, featurizer=replace(featurizer, sources=sources_of_similarity))

@@ -122,10 +122,8 @@ def _link(featurizer: Featurizer, corpus: Corpus) -> LinkedPairs:
 
 def _examples(sample: Sample, seed: int) -> dict[str, _Examples]:
     featurizer, corpus, languages = sample
-    random, extra = (
-        python_random.Random(seed),
-        good_pairs(corpus, _link(featurizer, corpus), python_random.Random(seed)),
-    )
+    random = python_random.Random(seed)
+    extra = good_pairs(corpus, _link(featurizer, corpus), python_random.Random(seed))
     true = corpus[0] + extra[0], corpus[1] + extra[1]
     spoilers = [Spoiler(corpus[side], corpus[1 - side], languages[side], random) for side in (0, 1)]
 
@@ -140,8 +138,8 @@ def _examples(sample: Sample, seed: int) -> dict[str, _Examples]:
                 texts[1 - side].append(pair[1 - side])
         return _Examples(_link(featurizer, texts), languages, np.array(origins, int))
 
-    def either_side(*methods: str) -> list[tuple[int, Spoil]]:
-        return [(side, getattr(spoilers[side], method)) for side in (0, 1) for method in methods]
+    def either_side(method: str) -> list[tuple[int, Spoil]]:
+        return [(side, getattr(spoilers[side], method)) for side in (0, 1)]
 
     linked, lines = _link(featurizer, true), np.arange(len(true[0]))
     mistaken = [languages[0], random.choice([code for code in known_languages() if code not in languages])]
