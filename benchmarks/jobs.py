@@ -1,7 +1,9 @@
-"""The jobs that `speed.py` runs in processes of their own: `python benchmarks/jobs.py JOB ARGUMENTS`."""
+"""The jobs that the benchmarks run in processes of their own: `python benchmarks/jobs.py JOB ARGUMENTS`."""
 
 import json
 import sys
+import time
+from functools import partial
 
 import numpy as np
 import timing
@@ -43,6 +45,36 @@ def loaded(job: str, sources: str, targets: str, repeats: str) -> None:
 
     call, sides = getattr(pairrank.Ranker.load(), job), (read_lines(sources), read_lines(targets))
     print(timing.of_call(lambda: call(*sides), int(repeats)).seconds)
+
+
+def index_latency(queries: str, folder: str) -> None:
+    """The median and the 90th percentile of the seconds for one query."""
+    import pairrank
+
+    ranker, index = pairrank.Ranker.load(), pairrank.Index.load(folder)
+    ranker.rank(["The first query prepares the index."], index)
+    seconds = [timing.once(partial(ranker.rank, [query], index)) for query in read_lines(queries)[250::500]]
+    print(json.dumps(np.percentile(seconds, [50, 90]).tolist()))
+
+
+def index_recall(sources: str, targets: str, others: str | None = None) -> None:
+    """How often a shortlist holds the translation, pruned and exhaustive, and the seconds of each for a query."""
+    import pairrank
+    from pairrank.corpus.splits import distinct_pairs
+    from pairrank.ranking.shortlist import InvertedIndex, Pool
+
+    ranker, count = pairrank.Ranker.load(), 5000
+    queries, candidates = distinct_pairs(zip(read_lines(sources), read_lines(targets), strict=True))
+    asked = np.random.default_rng(1).permutation(len(queries))[:count]
+    pool = ranker.featurizer.prepare(list(dict.fromkeys([*candidates, *(read_lines(others) if others else ())])), 1)
+    prepared, found, seconds = ranker.featurizer.prepare([queries[line] for line in asked], 0), [], []
+    for is_exhaustive in (False, True):
+        shortlist = Pool(prepared, InvertedIndex(pool, is_exhaustive)).shortlist
+        shortlist(slice(0, 1), ranker.shortlist)
+        start = time.perf_counter()
+        found.append((shortlist(slice(0, len(asked)), ranker.shortlist) == asked[:, None]).any(axis=1).mean())
+        seconds.append((time.perf_counter() - start) / len(asked))
+    print(json.dumps([*found, *seconds]))
 
 
 def study_features() -> None:

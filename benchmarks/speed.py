@@ -23,8 +23,8 @@ def answer_of(*job: object) -> Any:
     return json.loads(subprocess.check_output([sys.executable, JOBS, *map(str, job)]))
 
 
-def command(*arguments: object, langs: str, repeats: int = 1) -> Cost:
-    return of_process("-P", "-m", "pairrank", *arguments, "--langs", langs, repeats=repeats)
+def command(*arguments: object, langs: str, **options: Any) -> Cost:
+    return of_process("-P", "-m", "pairrank", *arguments, "--langs", langs, **options)
 
 
 def head(source: Path, count: int | None, folder: Path) -> Path:
@@ -87,6 +87,14 @@ def study(scratch: Path) -> Iterator[Row]:
     yield "`pairrank align --method vecmap`, en-pl, all tries", command("align", *vectors, *options, langs="en-pl"), ""
 
 
+def print_rows(rows: list[Row]) -> None:
+    cells = [
+        [job, f"{seconds:.2f} s" if seconds > 0.1 else f"{1000 * seconds:.1f} ms", megabytes, note]
+        for job, (seconds, megabytes), note in rows
+    ]
+    print(table(["Job", "Time", "Peak MB", ""], cells))
+
+
 def main(data: Path) -> None:
     speeds = answer_of("labse_speeds", *sorted((data / "europarl" / "en-de").glob("test.*")))
     with tempfile.TemporaryDirectory() as name:
@@ -97,11 +105,7 @@ def main(data: Path) -> None:
             *training(data, scratch),
             *study(scratch),
         ]
-    cells = [
-        [job, f"{seconds:.2f} s" if seconds > 0.1 else f"{1000 * seconds:.1f} ms", megabytes, note]
-        for job, (seconds, megabytes), note in rows
-    ]
-    print(table(["Job", "Time", "Peak MB", ""], cells))
+    print_rows(rows)
     print("\nLaBSE, sentences a second:", ", ".join(f"{speed:.1f} in {name}" for name, speed in speeds.items()))
 
 

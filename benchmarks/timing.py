@@ -18,12 +18,13 @@ class Cost(NamedTuple):
 def of_call(call: Callable[[], object], repeats: int) -> Cost:
     """The median, after one call that warms the caches."""
     call()
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return Cost(median(times))
+    return Cost(median(once(call) for _ in range(repeats)))
+
+
+def once(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
 
 
 def of_process(*arguments: object, repeats: int = 1, output: Path = Path(os.devnull)) -> Cost:

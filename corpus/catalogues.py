@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from pairrank.corpus.errors import PairrankError, import_extra
+import polib
+
+from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.languages import Languages
 from pairrank.corpus.splits import Corpus, distinct_pairs
 
@@ -20,7 +22,6 @@ def catalogue_pairs(languages: Languages) -> Corpus:
     if languages.source != "en":
         raise PairrankError(f"packages are translated from English: give {languages} a corpus")
     language = languages.target
-    polib = import_extra("polib", "pipeline")
     pairs = []
     for path in sorted(_catalogues(language)):
         for entry in polib.mofile(str(path)):

@@ -24,9 +24,14 @@ def code_points(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     starts = np.zeros(len(composed) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, composed), np.int64, len(composed)), out=starts[1:])
     points = np.frombuffer("".join(composed).encode("utf-32-le", "surrogatepass"), np.uint32)
+    meet(points)
+    return points, starts
+
+
+def meet(points: np.ndarray) -> None:
+    """Fill the table for these characters. No kernel may read any that have not been met."""
     for point in _unseen(points, CHARACTERS):
         _describe(int(point))
-    return points, starts
 
 
 def kind_of(character: str) -> int:

@@ -1,6 +1,8 @@
 """Language codes as people write them."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from pairrank.corpus.errors import PairrankError
@@ -24,6 +26,7 @@ _NAMES = dict(
     """.split()  # noqa: SIM905
 )
 TABLE_LANGUAGES = frozenset(_NAMES)
+_TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|\d{2,3}))?(?:[-_]x[-_]\w+|@\w+)?")
 
 
 class Languages(NamedTuple):
@@ -62,6 +65,40 @@ def parse_languages(langs: str | tuple[str, str]) -> Languages:
             raise PairrankError(f"unknown language '{name}': use an ISO 639 code, such as de or deu")
         codes.append(code)
     return Languages(*codes)
+
+
+def named_language(label: str) -> str | None:
+    """The language of a heading or a tag that is nothing but a language code."""
+    found = _TAG.fullmatch(label.strip().lower())
+    return language_code(found[1]) if found else None
+
+
+def choose_sides(labels: Sequence[str], langs: str | tuple[str, str]) -> tuple[int, int] | None:
+    """The places of the source's and the target's label. A region counts only between labels of one language."""
+    tags = [_plain(tag) for tag in (_split_pair(langs) if isinstance(langs, str) else langs)]
+    sources, targets = (
+        [place for place, label in enumerate(labels) if named_language(label) == code]
+        for code in parse_languages(langs)
+    )
+
+    def misses(sides: tuple[int, int]) -> int:
+        return sum(_plain(labels[side]) != tag for side, tag in zip(sides, tags, strict=True))
+
+    return min(((one, other) for one in sources for other in targets if one != other), key=misses, default=None)
+
+
+@lru_cache
+def is_backwards(tags: tuple[str | None, str | None], langs: str | tuple[str, str], name: str) -> bool:
+    """Whether a file that states these languages for its two sides has `langs` the other way round."""
+    stated = [named_language(tag or "") for tag in tags]
+    for step in (1, -1):
+        if all(own in (None, code) for own, code in zip(stated, parse_languages(langs)[::step], strict=True)):
+            return step == -1 or choose_sides([tag or "" for tag in tags], langs) == (1, 0)
+    raise PairrankError(f"{name} has the languages {' and '.join(filter(None, tags))}, not {parse_languages(langs)}")
+
+
+def _plain(tag: str) -> str:
+    return tag.strip().lower().replace("_", "-")
 
 
 def _split_pair(langs: str) -> list[str]:

@@ -6,6 +6,10 @@ from pairrank.corpus.errors import PairrankError
 
 # Matching a pair costs the product of its lengths.
 MAX_CHARACTERS = 10_000
+# These bound the memory that a file can take.
+MAX_LINE = 16_000_000
+MAX_XML_BYTES = 64 << 20
+MAX_XML_DEPTH = 200
 # The lowest score that `filter` keeps. A score assumes that half of all pairs are wrong, which few corpora are: at
 # 0.5 it would drop more than one in twenty of Europarl's.
 THRESHOLD = 0.3

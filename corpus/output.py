@@ -1,60 +1,71 @@
-"""Write chosen rows of pairs in the form that they were read in."""
+"""Output files that appear whole or not at all."""
 
-import csv
-import importlib
-import io
+import os
+import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO
 
+from pairrank.corpus.compression import STANDARD_INPUT, compressing
 from pairrank.corpus.errors import PairrankError
-from pairrank.corpus.tables import Table
-from pairrank.corpus.text import COMPRESSIONS, STANDARD_INPUT, TextForm
-from pairrank.corpus.tsv import one_line
+
+_DRAFT = ".pairrank-draft"
 
 
-def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:
+def check_outputs(outputs: Iterable[str | Path | None], inputs: Sequence[str | Path | None]) -> None:
     """Fail before the work, if a file could not be written or would take the place of another."""
-    taken = [Path(name) for name in inputs if name and name != STANDARD_INPUT]
+    taken = {_identity(Path(name)) for name in inputs if name and str(name) != STANDARD_INPUT}
+    if STANDARD_INPUT in map(str, inputs):
+        with suppress(OSError):  # it may come from a file, as with `< pairs.tsv`
+            taken.add(_identity_of(os.fstat(sys.stdin.fileno())))
     for path in (Path(name) for name in outputs if name):
         if str(path) == STANDARD_INPUT:
-            raise PairrankError("an output must be a file, not -: standard output gets the counts")
+            raise PairrankError("an output must be a file, not -")
         if path.is_dir() or not path.parent.is_dir():
             raise PairrankError(f"cannot write {path}: {'it is a folder' if path.is_dir() else 'no such folder'}")
-        for other in taken:
-            if path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other)):
-                raise PairrankError(f"{path} is named twice, and would be overwritten: give each output its own file")
-        taken.append(path)
+        if _identity(path) in taken and (path.is_file() or not path.exists()):
+            raise PairrankError(f"{path} is named twice, and would be overwritten: give each output its own file")
+        taken.add(_identity(path))
+
+
+def _identity(path: Path) -> object:
+    return _identity_of(path.stat()) if path.exists() else path.resolve()
+
+
+def _identity_of(status: os.stat_result) -> object:
+    return status.st_dev, status.st_ino
 
 
 @contextmanager
-def writing(name: str, form: TextForm) -> Iterator[TextIO]:
-    """A text file that is compressed as its suffix says, and takes its place only once it is whole."""
-    path = Path(name)
-    compression = COMPRESSIONS.get(path.suffix.lower())
-    library = importlib.import_module(compression) if compression else io
-    options = {"encoding": form.encoding, "newline": ""}
-    if path.exists() and not path.is_file():  # a pipe, or a device such as /dev/null
-        with library.open(path, "wt", **options) as file:
-            yield file
-        return
-    path = path.resolve()
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}-") as scratch:
-        with library.open(draft := Path(scratch, path.name), "wt", **options) as file:
-            file.write(form.byte_order_mark)
-            yield file
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
+def writing(names: Sequence[str | Path]) -> Iterator[list[BinaryIO]]:
+    """Files that are compressed as their suffixes say, and take their places only once all of them are whole."""
+    moves: list[tuple[Path, Path]] = []
+    with ExitStack() as drafts:
+        with ExitStack() as opened:
+            files = []
+            for name in names:
+                draft = path = Path(name)
+                if path.is_file() or not path.exists():  # and so no pipe, or device such as /dev/null
+                    path = path.resolve()
+                    scratch = drafts.enter_context(tempfile.TemporaryDirectory(_DRAFT, f".{path.name}.", path.parent))
+                    moves.append((draft := Path(scratch, path.name), path))
+                files.append(opened.enter_context(compressing(opened.enter_context(draft.open("wb")), name)))
+            yield files
+        for draft, path in moves:
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            if path.exists():
+                draft.chmod(path.stat().st_mode)
+        for draft, path in moves:
+            draft.replace(path)
 
 
-def write_rows(file: TextIO, rows: Iterable[Sequence[str]], form: TextForm, table: Table | None = None) -> None:
-    """As `table` had them, or else with tabs between the cells and no quoting."""
-    if table and table.is_quoted:
-        csv.writer(file, delimiter=table.delimiter, lineterminator=form.line_end).writerows(rows)
-    else:
-        file.writelines(
-            "\t".join(row if table or len(row) == 1 else map(one_line, row)) + form.line_end for row in rows
-        )
+def clear_drafts(outputs: Iterable[Path]) -> None:
+    """Remove what killed writers left of these files."""
+    paths = {path.resolve() for path in outputs}
+    for draft in (draft for folder in {path.parent for path in paths} for draft in folder.glob(f".*{_DRAFT}")):
+        if draft.with_name(draft.name[1:].rsplit(".", 2)[0]) in paths:
+            shutil.rmtree(draft, ignore_errors=True)

@@ -1,35 +1,23 @@
-"""Users' sentences, pairs, candidate lists and dictionaries."""
+"""Users' sentences, pairs, candidate lists and dictionaries, read whole. A malformed row is blank, and is counted."""
 
-import json
+import io
+import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pairrank.corpus.compression import display_name
 from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.formats.aligned import Lines
+from pairrank.corpus.formats.delimited import Delimited
+from pairrank.corpus.formats.json_lines import json_object
+from pairrank.corpus.formats.opening import format_named, open_input, open_lines, open_pairs, pairs_in
+from pairrank.corpus.formats.rows import PairFile, Reading
 from pairrank.corpus.limits import checked_sentences
-from pairrank.corpus.tables import Table, parse_table
-from pairrank.corpus.text import TextForm, display_name, read_text, read_text_and_form, split_lines
+from pairrank.corpus.text import TextStream, read_lines
 
-
-@dataclass(frozen=True)
-class Pairs:
-    """Line-aligned sentences, the form of each file that they came from, and its table if it was one."""
-
-    sources: list[str]
-    targets: list[str]
-    forms: tuple[TextForm, ...]
-    table: Table | None = None
-
-    @property
-    def sides(self) -> tuple[list[str], list[str]]:
-        return self.sources, self.targets
-
-    def rows(self) -> tuple[Sequence[Sequence[str]], Sequence[Sequence[str]]]:
-        """The cells of any title and header, and those of each pair's row."""
-        if self.table is None:
-            return [], list(zip(self.sources, self.targets, strict=True))
-        return self.table.rows[: self.table.first], self.table.rows[self.table.first :]
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -43,80 +31,65 @@ class CandidateList:
 
 
 def read_sentences(path: str | Path, language: str, encoding: str | None = None) -> list[str]:
-    return _read_side(path, language, encoding)[0]
+    with open_lines(path, language, encoding) as text:
+        return _whole(Lines(text))[1]
 
 
-def read_pairs(
-    path: str | Path, targets_path: str | Path | None, languages: Sequence[str], encoding: str | None = None
-) -> Pairs:
-    """From one file of pairs, or from two line-aligned files."""
-    if targets_path is None:
-        text, form = read_text_and_form(path, languages, encoding)
-        table = parse_table(text, path, languages)
-        return Pairs(*_table_sides(table, path), (form,), table)
-    sources, source_form = _read_side(path, languages[0], encoding)
-    targets, target_form = _read_side(targets_path, languages[1], encoding)
-    shared = min(len(sources), len(targets))
-    if any(map(str.strip, [*sources[shared:], *targets[shared:]])):
-        raise PairrankError(
-            f"unequal line counts: {display_name(path)} has {len(sources):,} and "
-            f"{display_name(targets_path)} has {len(targets):,}"
-        )
-    return Pairs(sources[:shared], targets[:shared], (source_form, target_form))
+def read_pairs(path: str | Path, targets: str | Path | None, reading: Reading) -> tuple[list[str], list[str]]:
+    """The sources and the targets of one file of pairs in any format, or of two line-aligned files."""
+    with open_pairs(path, targets, reading) as pairs:
+        return _whole(pairs)[1:]
 
 
-def read_lists(path: str | Path, languages: Sequence[str], encoding: str | None = None) -> list[CandidateList]:
-    """From JSON Lines of `source` and `candidates`, or rows of source and candidate.
+def read_lists(path: str | Path, reading: Reading) -> list[CandidateList]:
+    """From JSON Lines of `source` and `candidates`, or any file of pairs.
 
-    Rows with the same source form one list. JSON candidates are numbered within their list.
+    Pairs with the same source form one list. JSON candidates are numbered within their list.
     """
-    text = read_text(path, languages, encoding)
-    opening = text.lstrip().partition("\n")[0].rstrip()
-    if Path(path).suffix.lower() in (".json", ".jsonl") or (
-        opening.startswith("{") and opening.endswith("}") and "\t" not in opening
-    ):
-        numbered = enumerate(split_lines(text), 1)
-        return [_json_list(line, number, display_name(path)) for number, line in numbered if line.strip()]
-    table = parse_table(text, path, languages)
+    name = display_name(path)
+    with open_input(path, reading) as (kind, content):
+        if kind == "jsonl" and isinstance(content, TextStream) and re.search('"candidates"', content.head, re.I):
+            return [_json_list(line, number, name) for number, line in enumerate(content.lines(), 1) if line.strip()]
+        rows = _whole(pairs_in(kind, content, name, reading))
     lists: dict[str, CandidateList] = {}
-    for number, (source, candidate) in enumerate(zip(*_table_sides(table, path), strict=True), table.first + 1):
+    for number, source, candidate in zip(*rows, strict=True):
         if source.strip():
             own = lists.setdefault(source, CandidateList(number, source, [], []))
             own.candidates.append(candidate)
             own.candidate_lines.append(number)
-        elif candidate.strip():
-            raise PairrankError(f"{display_name(path)}: line {number} has a candidate but no source")
+        elif candidate.strip() and kind in ("tsv", "csv", "xlsx"):
+            raise PairrankError(f"{name}: line {number} has a candidate but no source")
     return list(lists.values())
 
 
 def read_dictionary(path: str | Path, languages: Sequence[str]) -> list[tuple[str, str]]:
     """Lower-cased word pairs, one to a line, with a tab, a space, a comma or a semicolon between the words."""
-    text = read_text(path, languages)
-    if "\t" not in text and Path(path).suffix.lower() != ".csv":
-        lines = (line.strip(" ") for line in split_lines(text))
-        text = "\n".join(re.sub("[,;]? +" if " " in line else "[,;]", "\t", line) for line in lines)
-    table = parse_table(text, path, languages)
-    pairs = zip(table.column(0), table.column(1), strict=True)
+    lines, is_csv = read_lines(path, languages), format_named(path) == "csv"
+    if not is_csv and not any("\t" in line for line in lines):
+        lines = [re.sub("[,;]? +" if " " in line.strip(" ") else "[,;]", "\t", line.strip(" ")) for line in lines]
+    data = io.BufferedReader(io.BytesIO("\n".join(lines).encode("utf-8", "surrogateescape")))
+    table = Delimited(TextStream(data, display_name(path), (), "utf-8"), Reading((languages[0], languages[1])), is_csv)
+    pairs = zip(*_whole(table)[1:], strict=True)
     return [(left.strip().lower(), right.strip().lower()) for left, right in pairs if left.strip() and right.strip()]
 
 
-def _read_side(path: str | Path, language: str, encoding: str | None) -> tuple[list[str], TextForm]:
-    text, form = read_text_and_form(path, [language], encoding)
-    return checked_sentences(split_lines(text), display_name(path)), form
-
-
-def _table_sides(table: Table, path: str | Path) -> tuple[list[str], list[str]]:
-    above = [""] * table.first  # so that a message gives the line in the file
-    sources, targets = (checked_sentences(above + table.column(side), display_name(path)) for side in (0, 1))
-    return sources[table.first :], targets[table.first :]
+def _whole(pairs: PairFile) -> tuple[list[int], list[str], list[str]]:
+    lines: list[int] = []
+    sources: list[str] = []
+    targets: list[str] = []
+    for batch in pairs.batches():
+        lines += [row.line for row in batch]
+        sources += [row.source for row in batch]
+        targets += [row.target for row in batch]
+    if pairs.malformed:
+        log.warning("%s", pairs.malformed_note())
+    return lines, sources, targets
 
 
 def _json_list(line: str, number: int, name: str) -> CandidateList:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        raise PairrankError(f"{name}: line {number} is not a whole JSON object, as JSON Lines need: {error}") from error
-    fields = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
+    if (record := json_object(line)) is None:
+        raise PairrankError(f"{name}: line {number} is not a whole JSON object, as JSON Lines need")
+    fields = {key.lower(): value for key, value in record.items()}
     source, candidates = fields.get("source"), fields.get("candidates")
     if not isinstance(source, str) or not isinstance(candidates, list):
         raise PairrankError(f'{name}: line {number} needs a text "source" and a list "candidates"')

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.formats.rows import Reading
 from pairrank.corpus.limits import MAX_CHARACTERS
 from pairrank.corpus.pairs import read_pairs
 from pairrank.corpus.text import write_lines
@@ -78,7 +79,7 @@ def split_files(folder: Path, split: str, languages: Sequence[str]) -> list[Path
 
 def read_split(folder: Path, split: str, languages: Sequence[str]) -> Corpus:
     source, target = split_files(folder, split, languages)
-    return read_pairs(source, target, languages).sides
+    return read_pairs(source, target, Reading((languages[0], languages[1])))
 
 
 def write_split(folder: Path, split: str, languages: Sequence[str], corpus: Corpus) -> None:

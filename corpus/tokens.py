@@ -46,7 +46,11 @@ class Tokens:
     @cached_property
     def postings(self) -> tuple[np.ndarray, np.ndarray]:
         """`starts, sentences`: word `w` is in `sentences[starts[w]:starts[w + 1]]`, each named once."""
-        return _postings(self.ids, self.starts, len(self.words))
+        return self.postings_in(np.arange(len(self)))
+
+    def postings_in(self, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`postings` that name the sentences by their places in `order`."""
+        return _postings(self.ids, self.starts, order, len(self.words))
 
     def take(self, sentences: np.ndarray) -> "Tokens":
         """These sentences, over the same words."""
@@ -141,7 +145,7 @@ def _slot_of(key: np.uint64, slots: np.ndarray, word_keys: np.ndarray) -> np.int
 
 
 @kernel
-def _postings(ids: np.ndarray, starts: np.ndarray, word_count: int) -> tuple[np.ndarray, np.ndarray]:
+def _postings(ids: np.ndarray, starts: np.ndarray, order: np.ndarray, word_count: int) -> tuple[np.ndarray, np.ndarray]:
     posting_starts = np.zeros(word_count + 1, np.int64)
     last_sentence = np.full(word_count, -1, np.int32)
     for sentence in range(len(starts) - 1):
@@ -152,9 +156,10 @@ def _postings(ids: np.ndarray, starts: np.ndarray, word_count: int) -> tuple[np.
         posting_starts[word + 1] += posting_starts[word]
     ends = posting_starts[:-1].copy()
     sentences = np.empty(posting_starts[-1], np.int32)
-    for sentence in range(len(starts) - 1):
+    last_sentence[:] = -1
+    for place, sentence in enumerate(order):
         for word in ids[starts[sentence] : starts[sentence + 1]]:
-            if ends[word] == posting_starts[word] or sentences[ends[word] - 1] != sentence:
-                sentences[ends[word]] = sentence
+            if last_sentence[word] != place:
+                sentences[ends[word]] = last_sentence[word] = place
                 ends[word] += 1
     return posting_starts, sentences

@@ -1,4 +1,4 @@
-"""Users' text in the TSV that we print."""
+"""Users' text in the tables that we write."""
 
 import re
 
@@ -10,6 +10,10 @@ def one_line(text: str) -> str:
     return text.replace("\t", " ").replace("\n", " ").replace("\r", " ")
 
 
+def as_no_formula(text: str) -> str:
+    """`text`, behind an apostrophe if a spreadsheet would take it for a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
 def cell(text: str) -> str:
-    """`text` on one line, behind an apostrophe if a spreadsheet would take it for a formula."""
-    return f"'{one_line(text)}" if _FORMULA.match(text) else one_line(text)
+    return as_no_formula(one_line(text))

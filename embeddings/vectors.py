@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
+from pairrank.corpus.compression import open_bytes
 from pairrank.corpus.errors import PairrankError, import_extra
 from pairrank.corpus.progress import progress
 from pairrank.corpus.spacy_pipelines import load_pipeline, pipeline_components
-from pairrank.corpus.text import open_bytes, stream_lines
+from pairrank.corpus.text import stream_lines
 from pairrank.corpus.tokens import tokenize
 
 log = logging.getLogger(__name__)

@@ -41,12 +41,19 @@ class Featurizer:
     def names(self) -> tuple[str, ...]:
         return (*self.matching_names, *(self.study.names if self.study else ()))
 
+    @property
+    def tokenizer(self) -> str:
+        """Featurizers that agree on this name make the same tokens."""
+        return self.table.fingerprint if self.table else "letters"
+
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         return tokenize(texts, self.table.pieces if self.table else None)
 
-    def prepare(self, texts: Sequence[str], side: int, tagged: "Tagged | None" = None) -> Sentences:
+    def prepare(
+        self, texts: Sequence[str], side: int, tagged: "Tagged | None" = None, tokens: Tokens | None = None
+    ) -> Sentences:
         """Do the work for each word and sentence of side 0 (source) or 1 (target). Tags, unless `tagged`."""
-        tokens = self.tokenize(texts)
+        tokens = self.tokenize(texts) if tokens is None else tokens
         codes = [source.encode(tokens.words, side) for source in self.sources]
         study = self.study.prepare(texts, tokens, side, tagged) if self.study else None
         return Sentences(tokens, *self.weights.weigh(tokens.words, side), codes, study)

@@ -11,16 +11,20 @@ from contextlib import suppress
 from typing import NoReturn
 
 from pairrank import commands
+from pairrank.corpus.compression import STANDARD_INPUT
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.limits import MINING_THRESHOLD, THRESHOLD
 from pairrank.corpus.progress import log_to_stderr
-from pairrank.corpus.text import STANDARD_INPUT
 
 
 def run() -> NoReturn:
     """The `pairrank` program."""
     # Start-up makes a great many objects and little garbage; collecting them costs a fifth of a short run.
     gc.set_threshold(1_000_000)
+    # The threads need the interpreter for a moment between kernels, and should not wait 5 ms for the reader.
+    sys.setswitchinterval(0.0002)
+    # As an exception, a kill removes the drafts of the outputs on its way out.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     status = main(sys.argv[1:])
@@ -29,7 +33,11 @@ def run() -> NoReturn:
 
 
 def main(words: Sequence[str]) -> int:
-    arguments = _parser().parse_args(words)
+    parser = _parser()
+    arguments, others = parser.parse_known_args(words)
+    if others:
+        hint = "; put a pattern of shards in quotes" * all(map(os.path.isfile, others))
+        parser.error(f"unrecognized arguments: {' '.join(others[:5])}{hint}")
     log_to_stderr()
     try:
         if list(vars(arguments).values()).count(STANDARD_INPUT) > 1:
@@ -61,22 +69,26 @@ def _parser() -> argparse.ArgumentParser:
 
     rank = add("rank")
     rank.add_argument("queries", nargs="?", metavar="QUERIES", help="one sentence a line; - is standard input")
-    rank.add_argument("candidates", nargs="?", metavar="CANDIDATES", help="one sentence a line")
+    rank.add_argument("candidates", nargs="?", metavar="CANDIDATES", help="one sentence a line, or an index")
     rank.add_argument("--lists", metavar="FILE", help="each source with its own candidates: TSV or JSON Lines")
     rank.add_argument("--top", type=_positive, metavar="K", help="candidates to print a query (10; all of a list)")
 
+    index = add("index")
+    index.add_argument("candidates", metavar="CANDIDATES", help="one sentence a line, in the target language")
+
     score = add("score")
+    score.add_argument("--out", metavar="FILE", help="write here, or for shards into this folder (standard output)")
     score.add_argument("--score-only", action="store_true", help="print the scores without their rows")
     score.add_argument("--explain", action="store_true", help="add a column with the reasons for a low score")
 
     sift = add("filter")
-    sift.add_argument("--out", required=True, metavar="FILE", help="the file for the rows that are kept")
+    sift.add_argument("--out", required=True, metavar="FILE", help="for the rows that are kept; for shards a folder")
     sift.add_argument("--out-targets", metavar="FILE", help="with two inputs: keep two files, the targets in this one")
     sift.add_argument("--rejected", metavar="FILE", help="the file for the other rows, with scores and reasons")
 
     mine = add("mine")
-    mine.add_argument("sources", metavar="SOURCES", help="one sentence a line; - is standard input")
-    mine.add_argument("targets", metavar="TARGETS", help="one sentence a line")
+    mine.add_argument("sources", metavar="SOURCES", help="one sentence a line: a file, shards, or - for standard input")
+    mine.add_argument("targets", metavar="TARGETS", help="likewise, or an index")
     mine.add_argument("--adapt", action="store_true", help="learn a lexicon from the sure pairs, and mine again")
 
     train = add("train")
@@ -96,19 +108,29 @@ def _parser() -> argparse.ArgumentParser:
     for command in (score, sift, train, evaluate):
         command.add_argument("pairs", metavar="PAIRS", help="a file of pairs, or the sources; - is standard input")
         command.add_argument("targets", nargs="?", metavar="TARGETS", help="the targets, line by line")
-    for command in (rank, score, sift, mine, evaluate):
+    for command in (rank, score, sift, train, evaluate):
+        command.add_argument("--columns", type=_two, metavar="A,B", help="the source's and target's, by name or from 1")
+        command.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    rank.add_argument("--format", choices=("tsv", "jsonl", "trec"), default="tsv", help="what to print (tsv)")
+    mine.add_argument("--format", choices=("tsv", "jsonl"), default="tsv", help="what to print (tsv)")
+    score.add_argument("--format", choices=("tsv", "jsonl"), help="what to write (what --out is named, or tsv)")
+    for command in (score, sift, mine):
+        command.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to run on; 'local' starts one")
+        command.add_argument("--work", metavar="DIR", help="keep the record of finished shards here")
+    for command in (rank, index, score, sift, mine, evaluate):
         command.add_argument("--model", metavar="DIR", help="a model folder (the default model)")
     for command in (rank, evaluate):
         command.add_argument("--rerank", metavar="MODEL", help="a transformer for the queries that are in doubt")
-    for command in (rank, score, sift, mine, train, evaluate):
+    for command in (rank, index, score, sift, mine, train, evaluate):
         command.add_argument("--table", metavar="DIR", help="read LaBSE's files from here and download nothing")
         command.add_argument("--encoding", metavar="NAME", help="the inputs' encoding (detected)")
     for command, least in ((sift, THRESHOLD), (mine, MINING_THRESHOLD)):
         command.add_argument(
             "--threshold", type=_share, default=least, metavar="P", help=f"the lowest score to keep ({least})"
         )
-    for command in (train, align):
+    for command in (index, train, align):
         command.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
+    for command in (train, align):
         command.add_argument("--seed", type=_natural, default=0, metavar="N", help="the random seed (0)")
     return parser
 
@@ -117,6 +139,13 @@ def _natural(text: str, least: int = 0) -> int:
     if not text.isdecimal() or int(text) < least:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of at least {least}")
     return int(text)
+
+
+def _two(text: str) -> tuple[str, str]:
+    names = [name.strip() for name in text.split(",")]
+    if len(set(names)) != 2 or len(names) != 2:
+        raise argparse.ArgumentTypeError(f"'{text}' is not two different columns, such as 3,4")
+    return names[0], names[1]
 
 
 def _share(text: str) -> float:

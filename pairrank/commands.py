@@ -2,24 +2,27 @@
 
 import json
 import logging
-import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pairrank
+from pairrank.corpus.compression import display_name
 from pairrank.corpus.errors import PairrankError
-from pairrank.corpus.languages import parse_languages
-from pairrank.corpus.output import check_outputs
-from pairrank.corpus.pairs import Pairs, read_lists, read_pairs, read_sentences
-from pairrank.corpus.tsv import cell, one_line
-from pairrank.filtering import counts_by_reason, reasons_cell, write_filtered
+from pairrank.corpus.formats.rows import Reading
+from pairrank.corpus.languages import language_code, parse_languages
+from pairrank.corpus.pairs import read_lists, read_pairs, read_sentences
+from pairrank.corpus.shards import is_sharded, shard_files
+from pairrank.printing import Ranking, print_counts, print_rankings, print_rows
+
+if TYPE_CHECKING:
+    from pairrank.sifting import Counts
 
 log = logging.getLogger(__name__)
-
-_RANKING_HEADER = "query_line\trank\tcandidate_line\tscore\tquery\tcandidate"
-_MINING_HEADER = "source_line\ttarget_line\tscore\tsource\ttarget"
 
 
 def rank(arguments: Namespace) -> None:
@@ -29,68 +32,79 @@ def rank(arguments: Namespace) -> None:
     languages = parse_languages(arguments.langs)
     if arguments.lists is None:
         queries = read_sentences(arguments.queries, languages.source, arguments.encoding)
-        candidates = read_sentences(arguments.candidates, languages.target, arguments.encoding)
-        ranked = _ranker(arguments).rank(queries, candidates, arguments.top or 10)
-        pool = range(1, len(candidates) + 1), [cell(candidate) for candidate in candidates]
-        groups = (_ranking_rows(line, queries[line - 1], own, *pool) for line, own in enumerate(ranked, 1))
+        saved = pairrank.Index.load(arguments.candidates) if Path(arguments.candidates).is_dir() else None
+        texts = saved.texts if saved else read_sentences(arguments.candidates, languages.target, arguments.encoding)
+        _check_direction(queries, texts, arguments, arguments.queries, arguments.candidates)
+        ranked = _ranker(arguments).rank(queries, saved or texts, arguments.top or 10)
+        lines = range(1, len(texts) + 1)
+        rankings = (Ranking(line, queries[line - 1], own, lines, texts) for line, own in enumerate(ranked, 1))
     else:
-        lists = read_lists(arguments.lists, languages, arguments.encoding)
-        sources, own_candidates = [own.source for own in lists], [own.candidates for own in lists]
-        groups = (
-            _ranking_rows(own.line, own.source, matches, own.candidate_lines, list(map(cell, own.candidates)))
+        lists = read_lists(arguments.lists, _reading(arguments))
+        sources, candidates = [own.source for own in lists], [own.candidates for own in lists]
+        _check_direction(sources, (text for own in candidates for text in own), arguments, arguments.lists)
+        rankings = (
+            Ranking(own.line, own.source, matches, own.candidate_lines, own.candidates)
             for own, matches in zip(
-                lists, _ranker(arguments).rank_lists(sources, own_candidates, arguments.top), strict=True
+                lists, _ranker(arguments).rank_lists(sources, candidates, arguments.top), strict=True
             )
         )
-    print(_RANKING_HEADER)
-    _print_lines(row for group in groups for row in group)
+    print_rankings(rankings, arguments.format)
+
+
+def index(arguments: Namespace) -> None:
+    """Save candidates in a form that later queries can start on at once."""
+    from pairrank.ranking.index import check_destination
+
+    check_destination(Path(arguments.out))
+    # The queries' language does not matter here, so one code will do.
+    if len(arguments.langs) <= 3 and (code := language_code(arguments.langs)):
+        own = pairrank.Ranker.load(arguments.model).languages or (code, code)
+        arguments.langs = own[own[0] == code], code
+    candidates, _ = _sentences(arguments.candidates, parse_languages(arguments.langs).target, arguments)
+    _ranker(arguments).index(candidates).save(arguments.out)
+    log.info("Saved an index of %s lines to %s", f"{len(candidates):,}", arguments.out)
 
 
 def score(arguments: Namespace) -> None:
     """Score each pair: the probability that it is a translation."""
-    pairs = _pairs(arguments)
-    ranker, headings = _ranker(arguments), ["score"]
-    if arguments.explain:
-        explained = ranker.explain(pairs.sources, pairs.targets, links=False)
-        added, headings = [f"{own.score:.6f}\t{reasons_cell(own)}" for own in explained], ["score", "reasons"]
-    else:
-        added = [f"{value:.6f}" for value in ranker.score(pairs.sources, pairs.targets).tolist()]
-    if arguments.score_only:
-        _print_lines(added)
-        return
-    rows: Iterable[Sequence[str]] = zip(pairs.sources, pairs.targets, strict=True)
-    if table := pairs.table:
-        rows = map(table.padded, table.rows)
-        added = [*([""] * (table.first - 1)), *(["\t".join(headings)] if table.first else []), *added]
-    # These rows go on to other tools as data, so their text stays as it came.
-    _print_lines("\t".join([*map(one_line, row), cells]) for row, cells in zip(rows, added, strict=True))
+    options = {name: getattr(arguments, name) for name in ("format", "explain", "score_only")}
+    _sift(pairrank.score_file, arguments, {"out": arguments.out}, options, arguments.format or "tsv")
 
 
 def filter(arguments: Namespace) -> None:
     """Keep the pairs that are translations, and say why the others are not."""
-    if arguments.out_targets and not arguments.targets:
-        raise PairrankError("--out-targets needs two line-aligned input files")
-    outputs = arguments.out, arguments.out_targets, arguments.rejected
-    check_outputs(outputs, [arguments.pairs, arguments.targets])
-    pairs, ranker = _pairs(arguments), _ranker(arguments)
-    explained = ranker.explain(pairs.sources, pairs.targets, arguments.threshold, links=False)
-    rejected = {line: own for line, own in enumerate(explained) if own.score < arguments.threshold}
-    write_filtered(pairs, rejected, *outputs)
-    _print_lines(counts_by_reason(len(explained), rejected.values()))
+    outputs = {name: getattr(arguments, name) for name in ("out", "out_targets", "rejected")}
+    print_counts(_sift(pairrank.filter_file, arguments, outputs, {"threshold": arguments.threshold}))
 
 
 def mine(arguments: Namespace) -> None:
     """Find the translations in two files where most lines have none."""
+    from pairrank.ranking.index import is_index
+
+    names = arguments.sources, arguments.targets
     languages = parse_languages(arguments.langs)
-    sources = read_sentences(arguments.sources, languages.source, arguments.encoding)
-    targets = read_sentences(arguments.targets, languages.target, arguments.encoding)
-    ranker = pairrank.adapt(_ranker(arguments), sources, targets) if arguments.adapt else _ranker(arguments)
-    mined = ranker.mine(sources, targets, arguments.threshold)
-    print(_MINING_HEADER)
-    _print_lines(
-        f"{source + 1}\t{target + 1}\t{value:.6f}\t{cell(sources[source])}\t{cell(targets[target])}"
-        for source, target, value in mined
+    (sources, in_sources), (targets, in_targets) = (
+        _sentences(*side, arguments) for side in zip(names, languages, strict=True)
     )
+    _check_direction(sources, targets, arguments, *names)
+    has_shards = any(is_sharded(name) and not is_index(name) for name in names)
+    ranker, options = _ranker(arguments), dict[str, Any]()
+    with ExitStack() as stack:
+        if has_shards or arguments.cluster or arguments.work:
+            from pairrank.blocks import BlockSearch
+            from pairrank.cluster import Workers, work_folder
+
+            work = stack.enter_context(work_folder(arguments.work, "mine", names))
+            options["search"] = BlockSearch(stack.enter_context(Workers(arguments.cluster)), work)
+        ranker = pairrank.adapt(ranker, sources, targets, **options) if arguments.adapt else ranker
+        mined = ranker.mine(sources, targets, arguments.threshold, **options)
+    header = ["source_line", "target_line", "score", "source", "target", *["source_file", "target_file"] * has_shards]
+
+    def row(source: int, target: int, value: float) -> Sequence[Any]:
+        lines, files = zip(in_sources(source), in_targets(target), strict=True)
+        return (*lines, value, sources[source], targets[target], *files)[: len(header)]
+
+    print_rows(header, (row(*pair) for pair in mined), arguments.format)
 
 
 def train(arguments: Namespace) -> None:
@@ -100,9 +114,7 @@ def train(arguments: Namespace) -> None:
     check_destination(Path(arguments.out))
     pairs = _pairs(arguments)
     table = False if arguments.no_table else arguments.table or True
-    ranker = pairrank.train(
-        pairs.sources, pairs.targets, arguments.langs, table=table, vectors=arguments.vectors, seed=arguments.seed
-    )
+    ranker = pairrank.train(*pairs, arguments.langs, table=table, vectors=arguments.vectors, seed=arguments.seed)
     ranker.save(arguments.out)
     figures = ranker.validation
     beside = f"; the default model has {figures['default_model_map']:.4f}" if "default_model_map" in figures else ""
@@ -117,7 +129,7 @@ def train(arguments: Namespace) -> None:
 def evaluate(arguments: Namespace) -> None:
     """Measure how well a model finds each source's translation among all the targets."""
     pairs = _pairs(arguments)
-    print(json.dumps(pairrank.evaluate(_ranker(arguments), pairs.sources, pairs.targets), indent=2))
+    print(json.dumps(pairrank.evaluate(_ranker(arguments), *pairs), indent=2))
 
 
 def align(arguments: Namespace) -> None:
@@ -135,19 +147,62 @@ def _ranker(arguments: Namespace) -> "pairrank.Ranker":
     return pairrank.Ranker.load(arguments.model, arguments.langs, arguments.table, getattr(arguments, "rerank", None))
 
 
-def _pairs(arguments: Namespace) -> Pairs:
-    return read_pairs(arguments.pairs, arguments.targets, parse_languages(arguments.langs), arguments.encoding)
+def _reading(arguments: Namespace) -> Reading:
+    return Reading(arguments.langs, arguments.encoding, arguments.columns, arguments.sheet)
 
 
-def _ranking_rows(
-    line: int, query: str, matches: "list[pairrank.Match]", lines: range | list[int], cells: list[str]
-) -> Iterator[str]:
-    shown = cell(query)
-    for place, (candidate, value) in enumerate(matches, 1):
-        yield f"{line}\t{place}\t{lines[candidate]}\t{value:.6f}\t{shown}\t{cells[candidate]}"
+def _pairs(arguments: Namespace) -> tuple[list[str], list[str]]:
+    pairs = read_pairs(arguments.pairs, arguments.targets, _reading(arguments))
+    _check_direction(*pairs, arguments, arguments.pairs, arguments.targets)
+    return pairs
 
 
-def _print_lines(lines: Iterable[str]) -> None:
-    remaining = iter(lines)
-    while batch := list(islice(remaining, 256)):
-        sys.stdout.write("\n".join(batch) + "\n")
+def _check_direction(sources: Any, targets: Any, arguments: Namespace, *names: str | None) -> None:
+    from pairrank.corpus.swaps import check_direction  # it brings numba, which --help does without
+
+    shown = " and ".join(display_name(name) for name in names if name)
+    check_direction(sources, targets, parse_languages(arguments.langs), shown)
+
+
+def _sentences(name: str, language: str, arguments: Namespace) -> tuple[list[str], Callable[[int], tuple[int, str]]]:
+    """The lines of a file, of shards or of an index, and from a place among them to its line and its file."""
+    from pairrank.ranking.index import is_index
+
+    if is_index(name):
+        saved = pairrank.Index.load(name)
+        saved.check_language(language)
+        files, parts = [Path(name)], [list(saved.texts)]
+    else:
+        files = shard_files(name)
+        parts = [read_sentences(file, language, arguments.encoding) for file in files]
+    starts = list(accumulate(map(len, parts), initial=0))
+
+    def origin(place: int) -> tuple[int, str]:
+        file = bisect_right(starts, place) - 1
+        return place - starts[file] + 1, str(files[file])
+
+    return [line for part in parts for line in part], origin
+
+
+def _sift(
+    sift: "Callable[..., Counts]",
+    arguments: Namespace,
+    named: dict[str, str | None],
+    options: dict[str, Any],
+    suffix: str | None = None,
+) -> "list[Counts]":
+    """One file in this process, or else shards."""
+    outputs = {role: name for role, name in named.items() if name}
+    inputs, reading, ranker = (arguments.pairs, arguments.targets), _reading(arguments), _ranker(arguments)
+    if is_sharded(arguments.pairs) or is_sharded(arguments.targets or "-") or arguments.cluster or arguments.work:
+        from pairrank.cluster import Model
+        from pairrank.sharding import sift_shards
+
+        model = Model.of(ranker, arguments.model)
+        counts = sift_shards(sift, model, inputs, reading, outputs, options, suffix, arguments.work, arguments.cluster)
+    else:
+        counts = [sift(ranker, *inputs, reading, **outputs, **options)]
+    for own in counts:
+        if own.malformed:
+            log.warning("%s", own.malformed_note)
+    return counts

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pairrank.corpus.archives import is_archive, read_archive
+from pairrank.corpus.formats.rows import Reading
 from pairrank.corpus.languages import parse_languages
 from pairrank.corpus.pairs import read_dictionary, read_pairs
 from pairrank.corpus.splits import (
@@ -28,9 +29,7 @@ def main(run: Run, pair: str) -> None:
         )
     else:
         first, second = corpus["files"][0], next(iter(corpus["files"][1:]), None)
-        whole = (
-            read_archive(Path(first), languages) if is_archive(first) else read_pairs(first, second, languages).sides
-        )
+        whole = read_archive(Path(first), languages) if is_archive(first) else read_pairs(first, second, Reading(pair))
         splits = cut_splits(distinct_pairs(zip(*whole, strict=True)), sizes, run.seed)
     for split, text in splits.items():
         write_split(run.folder("splits", pair), split, languages, text)

@@ -21,6 +21,7 @@ _LOW_COVERAGE = 0.5
 _WEAKEST_LINK = 0.3
 _MOST_QUOTES = 3
 _LONGEST_QUOTE = 12
+_ROLES = ("source", "target"), ("target", "source")
 _FIGURE = re.compile(r"\d+(?:[.,:]\d+|[ \u00a0\u202f]\d{3}\b)*")
 
 
@@ -55,10 +56,18 @@ def explanations(findings: Findings, backwards: bool, below: float, with_links: 
     """A pair that scores `below` this gets a reason even if no fault stands out."""
     results = []
     for pair, score in enumerate(probability(findings.log_odds()).tolist()):
-        own = _Pair(findings, pair, ("target", "source") if backwards else ("source", "target"))
+        own = _Pair(findings, pair, _ROLES[backwards])
         reasons = own.reasons(score < below) if score < max(below, _DOUBTFUL) else []
         results.append(Explanation(score, reasons, own.links(backwards) if with_links else []))
     return results
+
+
+def rejections(findings: Findings, backwards: bool, below: float) -> list[Explanation | None]:
+    """`explanations` for only the pairs that score `below` this."""
+    return [
+        Explanation(score, _Pair(findings, pair, _ROLES[backwards]).reasons(True)) if score < below else None
+        for pair, score in enumerate(probability(findings.log_odds()).tolist())
+    ]
 
 
 @dataclass

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,7 +16,8 @@ from pairrank.features.featurizer import Featurizer
 from pairrank.ranking import saved
 from pairrank.ranking.checker import Checker
 from pairrank.ranking.classifiers import Classifier, probability
-from pairrank.ranking.mining import MinedPair, mutual_pairs
+from pairrank.ranking.index import Index
+from pairrank.ranking.mining import MinedPair, Nearest, mutual_pairs, nearest
 from pairrank.ranking.scorer import Scorer
 
 if TYPE_CHECKING:
@@ -125,35 +126,49 @@ class Ranker:
         """
         from pairrank.ranking.explanations import explanations
 
-        if not self.checker:
-            raise PairrankError("this model does not look for near misses: make one that does with 'pairrank train'")
         read = partial(explanations, backwards=self.backwards, below=below, with_links=links)
+        return [own for batch in self.scorer.examine(*checked_pairs(sources, targets), read) for own in batch]
+
+    def sift(
+        self, sources: Iterable[str], targets: Iterable[str], threshold: float = THRESHOLD
+    ) -> "dict[int, Explanation]":
+        """The places of the pairs that score below the `threshold`, with their scores and reasons."""
+        from pairrank.ranking.explanations import rejections
+
+        read = partial(rejections, backwards=self.backwards, below=threshold)
         batches = self.scorer.examine(*checked_pairs(sources, targets), read)
-        return [explanation for batch in batches for explanation in batch]
+        return {place: own for place, own in enumerate(chain.from_iterable(batches)) if own}
 
     def mine(
-        self, sources: Iterable[str], targets: Iterable[str], threshold: float = MINING_THRESHOLD
+        self,
+        sources: Iterable[str],
+        targets: Iterable[str],
+        threshold: float = MINING_THRESHOLD,
+        search: Nearest = nearest,
     ) -> list[MinedPair]:
-        """The translations in two lists where most sentences may have none: one to one, the surest first."""
-        pairs = mutual_pairs(self, checked_sentences(sources, "sources"), checked_sentences(targets, "targets"))
-        return [pair for pair in pairs if pair.score >= threshold]
+        """The translations in two lists where most sentences may have none: one to one, the surest first.
 
-    def rank(self, queries: Iterable[str], candidates: Iterable[str], top: int = 10) -> list[list[Match]]:
+        A cluster brings its own `search`.
+        """
+        sides = checked_sentences(sources, "sources"), checked_sentences(targets, "targets")
+        return [pair for pair in mutual_pairs(self, *sides, search) if pair.score >= threshold]
+
+    def index(self, candidates: Iterable[str]) -> Index:
+        """Make candidates ready for many calls of `rank`, or for `Index.save`."""
+        index = Index.of(checked_sentences(candidates, "candidates"), self.target_language)
+        index.candidates.tokens(self.featurizer)
+        return index
+
+    def rank(self, queries: Iterable[str], candidates: Iterable[str] | Index, top: int = 10) -> list[list[Match]]:
         """For each query its `top` best candidates. Equal ones keep their order, and blank ones are left out."""
         _check_top(top)
-        queries, candidates = (checked_sentences(queries, "queries"), checked_sentences(candidates, "candidates"))
-        lines_of: dict[str, list[int]] = {}
-        for line, candidate in enumerate(candidates):
-            lines_of.setdefault(candidate.strip(), []).append(line)
-        lines_of.pop("", None)
-        lines = list(lines_of.values())
-        chosen, log_odds = self.search(queries, list(lines_of), top)
+        queries = checked_sentences(queries, "queries")
+        if not isinstance(candidates, Index):
+            candidates = Index.of(checked_sentences(candidates, "candidates"), None)
+        candidates.check_language(self.target_language)
+        chosen, log_odds = self.search(queries, candidates.candidates, top)
         return [
-            [
-                Match(line, score)
-                for candidate, score in zip(row[:found], scores, strict=False)
-                for line in lines[candidate][:top]
-            ][:top]
+            [Match(line, scores[place]) for place, line in candidates.lines_of(row[:found], top)]
             for row, scores, found in zip(
                 chosen.tolist(), probability(log_odds).tolist(), np.isfinite(log_odds).sum(axis=1), strict=True
             )

@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from operator import call
+from typing import Any
 
 import numpy as np
 
-from pairrank.corpus.parallel import Result, in_parallel, spans
+from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.parallel import Result, in_parallel, is_alone, spans
 from pairrank.features.featurizer import Featurizer
 from pairrank.features.linked import LinkedPairs
 from pairrank.features.sentences import Sentences
 from pairrank.ranking.checker import HIDDEN_FAULTS, Checker, Findings
 from pairrank.ranking.classifiers import Classifier
-from pairrank.ranking.shortlist import Pool
+from pairrank.ranking.prepared import PreparedTexts
+from pairrank.ranking.shortlist import InvertedIndex, Pool
 
 _PAIRS_AT_ONCE = 8192
 _WORTH_A_THREAD = 1000
@@ -51,17 +56,17 @@ class Scorer:
 
         Checking gains a pool's ranking nothing on valid, so without `checks_all` only the query's copies are checked.
         """
-        query_set, candidate_set = self._prepare(queries, candidates)
-        pool = Pool(query_set, candidate_set)
-        if self.weighs_by_pool:
-            query_set, candidate_set = pool.queries, pool.candidates
+        prepared = partial(PreparedTexts.of(queries).sentences, self.featurizer, int(self.backwards))
+        query_set, index = _both(prepared, partial(self.inverted, candidates), min(len(queries), len(candidates)))
+        pool = Pool(query_set, index)
+        sides = (pool.queries, pool.candidates) if self.weighs_by_pool else (query_set, index.sentences)
         size = min(size, len(candidates))
         chosen, log_odds = np.empty((len(queries), size), np.int64), np.empty((len(queries), size), np.float32)
 
         def search_block(block: slice) -> None:
             chosen[block] = pool.shortlist(block, size)
             asking = np.repeat(np.arange(block.start, block.stop), size)
-            pairs = self._in_model_order(query_set, candidate_set, asking, chosen[block].ravel())
+            pairs = self._in_model_order(sides[0], sides[1], asking, chosen[block].ravel())
             log_odds[block] = self._classify(pairs).reshape(-1, size)
 
         if size:
@@ -72,6 +77,9 @@ class Scorer:
         order = np.arange(len(chosen))[:, None], np.lexsort((chosen, -log_odds))
         return chosen[order], log_odds[order]
 
+    def inverted(self, candidates: Sequence[str]) -> InvertedIndex:
+        return PreparedTexts.of(candidates).inverted(self.featurizer, int(not self.backwards))
+
     def examine(
         self,
         sources: Sequence[str],
@@ -80,6 +88,8 @@ class Scorer:
         faults: Sequence[str] | None = None,
     ) -> list[Result]:
         """What `read` makes of the checker's findings on each batch."""
+        if not self.checker:
+            raise PairrankError("this model does not look for near misses: make one that does with 'pairrank train'")
 
         def on_batch(pairs: _Indexed) -> Result:
             assert self.checker
@@ -112,21 +122,22 @@ class Scorer:
             source_set, target_set = self._prepare(list(places), targets[batch])
             return work(self._in_model_order(source_set, target_set, source_index, np.arange(len(source_index))))
 
-        size = min(max(-(-len(sources) // 4), _WORTH_A_THREAD), _PAIRS_AT_ONCE)
+        size = min(max(-(-len(sources) // (1 if is_alone() else 4)), _WORTH_A_THREAD), _PAIRS_AT_ONCE)
         return in_parallel(on_batch, spans(len(sources), size), "scoring")
 
     def _prepare(self, queries: Sequence[str], candidates: Sequence[str]) -> list[Sentences]:
-        def prepare(role: int) -> Sentences:
-            return self.featurizer.prepare((queries, candidates)[role], role ^ self.backwards)
-
-        if min(len(queries), len(candidates)) < _WORTH_A_THREAD:
-            return [prepare(0), prepare(1)]
-        return in_parallel(prepare, (0, 1))
+        first = partial(self.featurizer.prepare, queries, int(self.backwards))
+        second = partial(self.featurizer.prepare, candidates, int(not self.backwards))
+        return _both(first, second, min(len(queries), len(candidates)))
 
     def _in_model_order(
         self, left: Sentences, right: Sentences, left_index: np.ndarray, right_index: np.ndarray
     ) -> _Indexed:
         return (right, left, right_index, left_index) if self.backwards else (left, right, left_index, right_index)
+
+
+def _both(first: Callable[[], Any], second: Callable[[], Any], sentences: int) -> list[Any]:
+    return [first(), second()] if sentences < _WORTH_A_THREAD else in_parallel(call, (first, second))
 
 
 def _bare(text: str) -> str:

@@ -5,67 +5,67 @@ from dataclasses import replace
 import numpy as np
 
 from pairrank.corpus.kernels import kernel
-from pairrank.corpus.parallel import in_parallel, spans
-from pairrank.corpus.words import NUMBER
 from pairrank.embeddings.similarity import FULL
 from pairrank.features.matching import soft_match
 from pairrank.features.sentences import Sentences
+from pairrank.ranking import pruning
+from pairrank.ranking.word_links import link_words, matches_in_pool
 
-_WEAKEST_LINK = 56
-_TABLE_CELLS = 1 << 22
 # The model's own word weights count as much as this many candidates.
 _PRIOR_SENTENCES = 300
 # A word that finds a match in more of the pool than this costs most of the time and says least.
 _COMMONEST_RARITY = 1.2
+# Up to here, matching every candidate costs little more than pruning.
+LARGEST_EXHAUSTIVE = 20_000
+_MOST_PRUNED_LINKS = 1024
+_LEADERS_A_PLACE = 8
+
+
+class InvertedIndex:
+    """The candidates by their words, each of which weighs by how few hold it. A large pool is laid out for pruning."""
+
+    def __init__(self, sentences: Sentences, exhaustive: bool = False) -> None:
+        self.sentences = sentences
+        holders = np.diff(sentences.tokens.postings[0])
+        self.weighted = replace(sentences, rarities=_blend(sentences.rarities, holders, len(sentences)))
+        self.arrays = _side_arrays(self.weighted)
+        is_small = exhaustive or len(sentences) <= LARGEST_EXHAUSTIVE
+        self.layout = None if is_small else pruning.Layout.of(sentences.tokens, *self.arrays[3:])
 
 
 class Pool:
-    """Links from each query word to similar candidate words, and word weights that suit these candidates.
+    """Queries linked to an index's candidates.
 
-    A query word weighs by how few candidates have a match for it, and a candidate word by how few hold it.
-    Neither depends on the other queries.
+    A query word weighs by how few candidates have a match for it, which does not depend on the other queries.
     """
 
-    def __init__(self, queries: Sentences, candidates: Sentences) -> None:
-        self._postings = candidates.tokens.postings
-        self._links = _link_words(queries, candidates)
-        matches = _matches_in_pool(self._links, self._postings, len(candidates))
-        holders = self._postings[0][1:] - self._postings[0][:-1]
-        self.queries = replace(queries, rarities=_blend(queries.rarities, matches, len(candidates)))
-        self.candidates = replace(candidates, rarities=_blend(candidates.rarities, holders, len(candidates)))
-        self._sides = _side_arrays(self.queries), _side_arrays(self.candidates)
+    def __init__(self, queries: Sentences, index: InvertedIndex) -> None:
+        self.candidates, self._layout = index.weighted, index.layout
+        tokens = self.candidates.tokens
+        self._links = link_words(queries, index.sentences, _MOST_PRUNED_LINKS if self._layout else len(tokens.words))
+        matches = matches_in_pool(self._links, tokens)
+        self.queries = replace(queries, rarities=_blend(queries.rarities, matches, len(tokens)))
+        self._sides = _side_arrays(self.queries), index.arrays
+        if self._layout:
+            weights = self._sides[0][2], self._sides[1][2]
+            self._leads = pruning.leads_of(self._links, *weights, self._layout.posting_starts, len(tokens))
 
     def shortlist(self, queries: slice, size: int) -> np.ndarray:
         """For each of these queries its `size` best candidates, the best first and equals in line order."""
-        best = np.empty((queries.stop - queries.start, min(size, len(self.candidates))), np.int64)
-        _best_candidates(queries.start, *self._sides, self._links, self._postings, best)
+        count, wanted = queries.stop - queries.start, _LEADERS_A_PLACE * max(size, 12)
+        if self._layout and wanted * pruning.BLOCK <= len(self.candidates):
+            leaders, scores = np.empty((count, wanted), np.int64), np.empty((count, wanted), np.float32)
+            arrays = *self._sides, self._links, self._leads, tuple(self._layout)
+            pruning.leading_candidates(queries.start, *arrays, leaders, scores)
+            return np.take_along_axis(leaders, np.lexsort((leaders, -scores))[:, :size], axis=1)
+        best = np.empty((count, min(size, len(self.candidates))), np.int64)
+        _best_candidates(queries.start, *self._sides, self._links, self.candidates.tokens.postings, best)
         return best
 
 
 def _blend(rarities: np.ndarray, sentences_with_word: np.ndarray, sentences: int) -> np.ndarray:
     share = (sentences_with_word + _PRIOR_SENTENCES * np.exp(-rarities)) / (sentences + _PRIOR_SENTENCES)
     return np.clip(-np.log(share), 0.3, 9).astype(np.float32)
-
-
-def _link_words(queries: Sentences, candidates: Sentences) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """`starts, words, levels`: query word `w` is like `words[starts[w]:starts[w + 1]]`, the likest first."""
-    own, other = queries.tokens.words, candidates.tokens.words
-
-    def link(words: slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        table = np.zeros((words.stop - words.start, len(other)), np.uint8)
-        for codes, other_codes in zip(queries.codes, candidates.codes, strict=True):
-            codes.add_levels(words, other_codes, table)
-        rows, columns = np.divmod(np.flatnonzero(table >= _WEAKEST_LINK), max(len(other), 1))
-        both_numbers = (own.shapes[words][rows] == NUMBER) & (other.shapes[columns] == NUMBER)
-        levels = table[rows, columns]
-        kept = np.flatnonzero(~both_numbers | (own.keys[words][rows] == other.keys[columns]))
-        kept = kept[np.lexsort((FULL - levels[kept], rows[kept].astype(np.uint16)))]
-        return np.bincount(rows[kept], minlength=len(table)), columns[kept].astype(np.int32), levels[kept]
-
-    rows_at_once = min(max(_TABLE_CELLS // max(len(other), 1), 64), 4096)
-    blocks = in_parallel(link, spans(len(own), rows_at_once) or [slice(0, 0)], "linking words")
-    counts, words, levels = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
-    return np.concatenate([[0], counts.cumsum()]), words, levels
 
 
 def _side_arrays(sentences: Sentences) -> tuple[np.ndarray, ...]:
@@ -88,23 +88,6 @@ def _sentence_totals(
             length += lengths[word] + 1
         shares[sentence], log_lengths[sentence] = 1 / weight, np.log(length)
     return shares, log_lengths
-
-
-@kernel
-def _matches_in_pool(links: tuple[np.ndarray, ...], postings: tuple[np.ndarray, ...], size: int) -> np.ndarray:
-    """For each query word, its best match in each candidate, squared and summed."""
-    link_starts, linked_words, levels = links
-    posting_starts, holders = postings
-    matches = np.zeros(len(link_starts) - 1)
-    seen_by = np.full(size, -1, np.int32)
-    for word in range(len(matches)):
-        for link in range(link_starts[word], link_starts[word + 1]):
-            first_time = 0
-            for candidate in holders[posting_starts[linked_words[link]] : posting_starts[linked_words[link] + 1]]:
-                first_time += seen_by[candidate] != word
-                seen_by[candidate] = word
-            matches[word] += first_time * (levels[link] / FULL) ** 2
-    return matches
 
 
 @kernel

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import settings
 
 import pairrank
+from pairrank.cli import main
 from pairrank.embeddings.checkpoint import Checkpoint
 from pairrank.training.default_model import fit_default, with_checker
 from pairrank.training.projection import fit_token_table
-from support import parallel_text, write_alignment_inputs, write_checkpoint, write_transformer
+from support import SOURCES, TARGETS, parallel_text, write, write_alignment_inputs, write_checkpoint, write_transformer
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -50,6 +51,22 @@ def default_ranker(tiny_model, monkeypatch):
     """The tiny model, standing in for the default one."""
     monkeypatch.setattr("pairrank.ranking.ranker.DEFAULT_MODEL", tiny_model)
     return pairrank.Ranker.load()
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys, default_ranker):
+    """Runs a command in a folder with a.en and a.de. Gives its output, and if a status is named its messages too."""
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path / "a.en", SOURCES)
+    write(tmp_path / "a.de", TARGETS)
+
+    def run(command, status=None):
+        words = command.split()
+        assert main(words if "--langs" in words else [*words, "--langs", "en-de"]) == (status or 0)
+        output, messages = capsys.readouterr()
+        return (output, messages) if status is not None else output
+
+    return run
 
 
 @pytest.fixture

@@ -33,6 +33,13 @@ def parallel_text(count, seed=0):
     return sources, targets
 
 
+SOURCES, TARGETS = parallel_text(300, seed=40)
+
+
+def rows(output):
+    return [line.split("\t") for line in output.splitlines()]
+
+
 def twin_spaces(noise=0.1, rotated=True, count=WORD_COUNT, width=WIDTH):
     """A skewed, clustered space like that of real vectors, and its noisy copy."""
     random = np.random.default_rng(3)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pairrank.corpus.limits import checked_sentences
+from pairrank.ranking.mining import Nearest, nearest
 from pairrank.ranking.ranker import Ranker
 from pairrank.training.word_alignment import fit_lexicon
 
@@ -17,10 +18,10 @@ _FEWEST_PAIRS = 200
 _FLOOR, _RISE = 0.15, 0.9
 
 
-def adapt(ranker: Ranker, sources: Iterable[str], targets: Iterable[str]) -> Ranker:
+def adapt(ranker: Ranker, sources: Iterable[str], targets: Iterable[str], search: Nearest = nearest) -> Ranker:
     """A ranker that also knows these texts' words, or the same one if too few pairs are sure."""
     sources, targets = checked_sentences(sources, "sources"), checked_sentences(targets, "targets")
-    sure = sorted(ranker.mine(sources, targets, _SURE))
+    sure = sorted(ranker.mine(sources, targets, _SURE, search))
     if len(sure) < _FEWEST_PAIRS:
         log.info("Not adapting: %d pairs are sure, and it takes %d", len(sure), _FEWEST_PAIRS)
         return ranker

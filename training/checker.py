@@ -18,7 +18,7 @@ from pairrank.features.matching import OWN_LEVEL
 from pairrank.ranking.checker import Checker
 from pairrank.ranking.classifiers import Network
 from pairrank.ranking.ranker import Ranker
-from pairrank.ranking.shortlist import Pool
+from pairrank.ranking.shortlist import InvertedIndex, Pool
 from pairrank.training.good_pairs import good_pairs
 from pairrank.training.network import fit_pointwise
 from pairrank.training.spoilers import Spoil, Spoiler
@@ -167,7 +167,7 @@ def _unrelated(true: LinkedPairs, running: int, random: np.random.Generator) -> 
         random.random(len(lines)) < 0.3, (lines + random.choice([-1, 1], len(lines))) % len(lines), others
     )
     hard = slice(0, running // 10)
-    closest = Pool(source, target).shortlist(hard, 2)
+    closest = Pool(source, InvertedIndex(target)).shortlist(hard, 2)
     others[hard] = np.where(closest[:, 0] == lines[hard], closest[:, 1], closest[:, 0])
     return LinkedPairs.of(source, target, lines, others)
 

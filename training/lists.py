@@ -6,7 +6,7 @@ import numpy as np
 
 from pairrank.corpus.parallel import in_parallel, spans
 from pairrank.features.featurizer import Featurizer
-from pairrank.ranking.shortlist import Pool
+from pairrank.ranking.shortlist import InvertedIndex, Pool
 
 SHORTLIST = 16
 _RANDOM_RIVALS = 2
@@ -25,7 +25,7 @@ def training_lists(
     A third of the lists take the model's word weights, as `score` does, and the rest the pool's, as `rank` does.
     """
     plain = featurizer.prepare(queries, int(backwards)), featurizer.prepare(candidates, int(not backwards))
-    pool = Pool(*plain)
+    pool = Pool(plain[0], InvertedIndex(plain[1]))
     offsets = random.integers(1, len(queries), (len(queries), _RANDOM_RIVALS))
 
     def describe(block: slice) -> np.ndarray:

@@ -8,7 +8,7 @@ from pairrank.corpus.parallel import in_parallel, spans
 from pairrank.evaluation.retrieval import all_pairs
 from pairrank.features.featurizer import Featurizer
 from pairrank.features.sentences import Sentences
-from pairrank.ranking.shortlist import Pool
+from pairrank.ranking.shortlist import InvertedIndex, Pool
 
 
 def study_lists(source: Sentences, target: Sentences, close: int, far: int, drawn: int, seed: int) -> np.ndarray:
@@ -37,7 +37,7 @@ def hard_lists(featurizer: Featurizer, source: Sentences, target: Sentences, que
     """
     assert featurizer.study
     voters, size = tuple(featurizer.study.unsupervised_names), min(size, len(target))
-    pool = Pool(source, target)
+    pool = Pool(source, InvertedIndex(target))
 
     def hardest(block: slice) -> np.ndarray:
         rows = featurizer.rows(source, target, *all_pairs(block, len(target)), voters).reshape(
@@ -53,7 +53,7 @@ def hard_lists(featurizer: Featurizer, source: Sentences, target: Sentences, que
 
 def closest_wrong(source: Sentences, target: Sentences, queries: int, count: int) -> np.ndarray:
     """For the first `queries`, the `count` wrong targets that soft word matching finds closest."""
-    pool = Pool(source, target)
+    pool = Pool(source, InvertedIndex(target))
     blocks = in_parallel(lambda block: pool.shortlist(block, count + 1), spans(min(queries, len(source)), 100))
     closest = np.concatenate(blocks)
     true_last = np.argsort(closest == np.arange(len(closest))[:, None], kind="stable")

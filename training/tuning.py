@@ -17,7 +17,7 @@ from pairrank.embeddings.spelling import Spelling
 from pairrank.embeddings.token_table import SPLIT_WORD_DISCOUNT, TokenTable
 from pairrank.features.featurizer import Featurizer
 from pairrank.features.sentences import Sentences
-from pairrank.ranking.shortlist import Pool
+from pairrank.ranking.shortlist import InvertedIndex, Pool
 from pairrank.training.lists import true_first
 
 _LISTS_A_STEP = 32
@@ -44,7 +44,7 @@ def tune_token_table(
     featurizer = Featurizer((table, Spelling()), table)
     sides, lists = [], []
     for queries, candidates in pools:
-        pool = Pool(featurizer.prepare(queries, 0), featurizer.prepare(candidates, 1))
+        pool = Pool(featurizer.prepare(queries, 0), InvertedIndex(featurizer.prepare(candidates, 1)))
         listed = true_first(pool.shortlist(slice(0, len(queries)), 8), 0)[:, :_LIST_SIZE]
         lists.append(listed[pool.queries.tokens.lengths[listed[:, 0]] <= _LONGEST_QUERY])
         sides.append([_Side(side, *table.pieces.split(side.tokens.words)) for side in (pool.queries, pool.candidates)])

@@ -1,4 +1,5 @@
 import gzip
+import lzma
 
 import pytest
 from hypothesis import given
@@ -45,6 +46,14 @@ def test_only_line_feeds_end_lines(tmp_path):
     assert read_lines(tmp_path / "text.gz") == ["one\u2028still\x0bone", "", "three"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+@pytest.mark.parametrize("shift", range(4))
+def test_a_large_file_may_show_its_encoding_late_and_across_parts(tmp_path, encoding, shift):
+    lines = ["x" * (2**20 - 2 - shift), "€€€ Grüße", "y" * 2**21, "für"]
+    (tmp_path / "text").write_bytes("\n".join(lines).encode(encoding))
+    assert read_lines(tmp_path / "text", ["de"]) == lines
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -52,10 +61,11 @@ def test_only_line_feeds_end_lines(tmp_path):
         ("text", b"<!DOCTYPE html><p>Not found", "web page"),
         ("text", b"PK\x03\x04\x14\x00\x00\x00\x08\x00abc", "not a text file"),
         ("text.gz", gzip.compress(b"sentence\n" * 100)[:-12], "cut off"),
-        ("text", "Grüße\nschön\nfür Bären\n".encode() + b"gr\xc3", "UTF-8 but for line 4"),
-        ("text.gz", b"plain", "cannot read"),
+        ("text", lzma.compress(b"sentence\n" * 100)[:-12], "cut off"),
+        ("text.gz", gzip.compress(b"<html><body>404"), "web page"),
+        ("text", b"fine\n" + b"x" * 16_000_001, "line 2 is past the limit of 16,000,000"),
     ],
-    ids=["empty", "page", "zip", "cut", "stray byte", "not gzip"],
+    ids=["empty", "page", "zip", "cut", "cut xz", "packed page", "endless line"],
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)

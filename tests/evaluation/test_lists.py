@@ -8,14 +8,17 @@ from scipy.spatial.distance import cosine
 
 from pairrank.embeddings.layer_means import LayerMeans
 from pairrank.evaluation.lists import layer_scorer, list_ranks, text_scorer
-from pairrank.ranking.shortlist import Pool
+from pairrank.ranking.shortlist import InvertedIndex, Pool
 from pairrank.training.negatives import closest_wrong, shuffled_lists, with_closest
 from support import parallel_text
 
 
 def test_a_list_holds_the_closest_wrong_targets_and_the_true_one_at_any_place(default_ranker):
     sides = [default_ranker.featurizer.prepare(texts, side) for side, texts in enumerate(parallel_text(300))]
-    wrong, whole = closest_wrong(*sides, 250, 4), Pool(*sides).shortlist(slice(0, 250), 300).tolist()
+    wrong, whole = (
+        closest_wrong(*sides, 250, 4),
+        Pool(sides[0], InvertedIndex(sides[1])).shortlist(slice(0, 250), 300).tolist(),
+    )
     assert wrong.tolist() == [[line for line in row if line != query][:4] for query, row in enumerate(whole)]
     lists = shuffled_lists(wrong, 0)
     assert [set(row) for row in lists] == [{query, *row} for query, row in enumerate(wrong)]

@@ -7,29 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from pairrank.cli import main
-from support import SOURCE_WORDS, TARGET_WORDS, parallel_text, write, write_alignment_inputs, write_vectors
-
-SOURCES, TARGETS = parallel_text(300, seed=40)
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys, default_ranker):
-    monkeypatch.chdir(tmp_path)
-    write(tmp_path / "a.en", SOURCES)
-    write(tmp_path / "a.de", TARGETS)
-
-    def run(command, status=0):
-        words = command.split()
-        assert main(words if "--langs" in words else [*words, "--langs", "en-de"]) == status
-        output, messages = capsys.readouterr()
-        return (output, messages) if status else output
-
-    return run
-
-
-def rows(output):
-    return [line.split("\t") for line in output.splitlines()]
+from support import SOURCE_WORDS, SOURCES, TARGET_WORDS, TARGETS, rows, write, write_alignment_inputs, write_vectors
 
 
 def test_rank_counts_lines_as_the_files_do(run, tmp_path):
@@ -111,7 +89,7 @@ def test_a_filter_that_fails_leaves_older_outputs_as_they_were(run, tmp_path, mo
     def full_disk(_):
         raise OSError("No space left on device")
 
-    monkeypatch.setattr("pairrank.filtering.reasons_cell", full_disk)
+    monkeypatch.setattr("pairrank.sifting._cells", full_disk)
     before = {write(tmp_path / name, ["old"]) for name in ("kept", "rest")} | {*tmp_path.iterdir()}
     run("filter a.en a.de --out kept --rejected rest --threshold 1", status=1)
     assert {*tmp_path.iterdir()} == before
@@ -182,5 +160,17 @@ def test_ranking_imports_no_heavy_library(run, tiny_model):
     imported = {line.split()[-1] for line in imports.splitlines()}
     assert "numpy" in imported
     assert imported.isdisjoint(
-        {"scipy.linalg", "torch", "spacy", "gensim", "sklearn", "xgboost", "transformers", "huggingface_hub"}
+        {
+            "scipy.linalg",
+            "pyarrow",
+            "openpyxl",
+            "distributed",
+            "torch",
+            "spacy",
+            "gensim",
+            "sklearn",
+            "xgboost",
+            "transformers",
+            "huggingface_hub",
+        }
     )
