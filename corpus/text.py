@@ -27,7 +27,7 @@ class TextStream:
         self.name, self._file, self._line_feeds = name, file, 0
         opening = self._read()
         self.form, self._pages = opening_form(opening, encoding), code_pages(opening, languages)
-        if b"\0" in opening[:1000] and not self.form.encoding:
+        if opening[:1000].count(0) > 1 + len(opening[:1000]) // 50 and not self.form.encoding:
             raise PairrankError(f"{name} is not a text file; if it is UTF-16, add --encoding utf-16-le")
         self._parts = self._decoded(opening)
         self.head, self._is_whole = next(self._parts).removeprefix("\ufeff"), len(opening) < _PART

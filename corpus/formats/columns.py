@@ -51,13 +51,14 @@ class Table(PairFile):
 
     def _check_first_columns(self, rows: list[list[str]], reading: Reading, has_header: bool) -> None:
         """Further columns may follow the pair, but ids, addresses or other languages must not be scored for it."""
-        named = {named_language(heading.removeprefix("translation.")) for heading in rows[0]} & TABLE_LANGUAGES
+        top = next((row for row in rows if sum(map(bool, row)) > 1), rows[0])
+        named = {named_language(heading.removeprefix("translation.")) for heading in top} & TABLE_LANGUAGES
         names_others = len(named) > 1 and (has_header or not named.isdisjoint(reading.languages))
         if reading.columns or (has_header and self.width > 2) or names_others:
             wanted = reading.columns or reading.languages
             raise PairrankError(
                 f"{self.name} has no columns '{wanted[0]}' and '{wanted[1]}', but "
-                f"{', '.join(cell[:30] for cell in rows[0][:30])}: choose two with --columns"
+                f"{', '.join(cell[:30] for cell in top[:30])}: choose two with --columns"
             )
         sample = [row for row in rows[:200] if len(row) == self.width > 2]
         spaces = [sum(row[column].count(" ") for row in sample) for column in range(self.width)]

@@ -22,14 +22,16 @@ _RETURN = "\udc0d"
 
 
 class Delimited(Table):
-    """Tab-separated, or CSV if the file's name or a header row says so: any sentence may hold a comma."""
+    """Tab-separated, or CSV if its name, a header row or rows of one width say so: any sentence may hold a comma."""
 
     def __init__(self, text: TextStream, reading: Reading, is_csv: bool) -> None:
         super().__init__(text.name)
         self._text, sample = text, text.first_lines(_SAMPLE_LINES)
         has_tabs = 2 * sum("\t" in line for line in sample) > sum(bool(line.strip()) for line in sample)
         self.delimiter = "\t" if has_tabs and not is_csv else max("\t;|,", key=lambda mark: _evenness(sample, mark))
-        if not is_csv and not find_header(_cells(sample[:20], self.delimiter, True), reading)[0]:
+        filled = sum(bool(line.strip()) for line in sample[:100])
+        is_even = _evenness(sample, self.delimiter) >= max(0.9 * filled, 5 if self.delimiter == "," else 2)
+        if not (is_csv or is_even or find_header(_cells(sample[:20], self.delimiter, True), reading)[0]):
             self.delimiter = "\t"
         self.format = "tsv" if self.delimiter == "\t" else "csv"
         self._is_quoted = is_csv or self.format == "csv" or _is_quoted_by_a_spreadsheet(sample)

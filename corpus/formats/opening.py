@@ -31,7 +31,7 @@ _BINARY = {b"PK\x03\x04": "xlsx", b"PAR1": "parquet"}
 _XML_ROOT = re.compile(
     r"\s*+(?:(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+(?:\[.*?\]\s*)?>)\s*)*+<([\w.-]+:)?([\w.-]+)[\s>/]", re.DOTALL
 )
-_PO_OPENING = re.compile(r'(?:\s|#[^\n]*+)*+msg(?:id|ctxt) +"')
+_PO_OPENING = re.compile(r'(?:\s|#[^\r\n]*+)*+msg(?:id|ctxt) +"')
 
 
 def format_named(path: str | Path) -> str | None:

@@ -23,6 +23,7 @@ PAIRS = [("Yes, please.", "Ja, bitte."), ('He said "no".', 'Er sagte "nein".')]
         ("a.txt", ["German,English", '"Ja, bitte.","Yes, please."', 'Er sagte "nein".,He said "no".']),
         ("a.csv", ["sep=;", "Yes, please.;Ja, bitte.", 'He said "no".;Er sagte "nein".']),
         ("a.tsv", ["deu\ten_US", "Ja, bitte.\tYes, please.", 'Er sagte "nein".\tHe said "no".']),
+        ("a.txt", ["Yes, please.;Ja, bitte.", 'He said "no".;Er sagte "nein".']),
         ("a.CSV", ["Yes, please.;Ja, bitte.", ";", '"He said ""no"".";"Er sagte ""nein""."']),
     ],
 )
@@ -37,7 +38,8 @@ def test_tables_as_people_save_them(tmp_path, name, lines):
         (["only one column", "here too"], "one column"),
         (['""\t""', '""\t""'], "only empty rows"),
         (["a b\tc d", "alone", "also alone"], "line 2 has 1 column"),
-        (["en\tfr", "a b\tc d"], "no columns 'en' and 'de', but en, fr"),
+        (["One, two.", "Three, four."], "one column"),
+        (["Title", "en\tfr", "a b\tc d"], "no columns 'en' and 'de', but en, fr"),
         (["17\tYes, please.\tJa, bitte."], "column 1 holds no sentences"),
         (["", "x" * 10_001 + "\tb"], "line 2 has 10,001 characters"),
     ],
