@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BUDGET ?= cpu
 BIN := .venv/bin
-FOLDERS := corpus corpus/formats embeddings features ranking evaluation training pipeline
+FOLDERS := corpus corpus/formats embeddings features ranking evaluation evaluation/classics training pipeline
 STAGE := $(BIN)/python -P -m pairrank.pipeline
 CHOOSE := $(BIN)/python -P -m pairrank.pipeline.choose
 NEEDS_DATA = @test -n "$(DATA)" || { echo "name the data folder: make $@ DATA=folder (see docs/benchmarks.md)"; exit 2; }

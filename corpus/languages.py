@@ -67,6 +67,14 @@ def parse_languages(langs: str | tuple[str, str]) -> Languages:
     return Languages(*codes)
 
 
+def parse_language_list(langs: str, files: int, may_share: bool = False) -> list[str]:
+    """One language for each file, from `en-de-fr` or `en,de,fr`."""
+    names = re.split("[:,]" if re.search("[:,]", langs) else "-", langs)
+    if len(names) != files and not (may_share and len(names) == 1):
+        raise PairrankError(f"--langs must name one language for each of the {files} files, as in en,de,fr")
+    return [parse_languages((name, name)).source for name in names] * (files // len(names))
+
+
 def named_language(label: str) -> str | None:
     """The language of a heading or a tag that is nothing but a language code."""
     found = _TAG.fullmatch(label.strip().lower())

@@ -17,14 +17,14 @@ THRESHOLD = 0.3
 MINING_THRESHOLD = 0.5
 
 
-def checked_sentences(texts: Iterable[str], what: str) -> list[str]:
+def checked_sentences(texts: Iterable[str], what: str, longest: int | None = MAX_CHARACTERS) -> list[str]:
     if isinstance(texts, str):
         raise PairrankError(f"{what} must be a list of sentences, not one string")
     texts = list(texts)
     for number, text in enumerate(texts, 1):
         if not isinstance(text, str):
             raise PairrankError(f"{what}: item {number} is {text!r}, not text")
-        if len(text) > MAX_CHARACTERS:
+        if longest and len(text) > longest:
             raise PairrankError(
                 f"{what}: line {number} has {len(text):,} characters; the limit for a sentence is {MAX_CHARACTERS:,}"
             )

@@ -10,18 +10,20 @@ from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.languages import TABLE_LANGUAGES, named_language
 
 Shard = tuple[Path, Path | None]
+_MARKER = re.compile(r"~\$.*|_(SUCCESS|(common_)?metadata|started.*|committed.*)|Thumbs\.db|desktop\.ini")
 
 
 def is_sharded(name: str) -> bool:
     return Path(name).is_dir() or (bool(re.search(r"[*?\[]", name)) and not Path(name).exists())
 
 
-def shard_files(name: str) -> list[Path]:
+def shard_files(name: str, recursive: bool = False) -> list[Path]:
     """In the order of their names, with part-2 before part-10. Hidden files and markers such as _SUCCESS are none."""
     if not is_sharded(name):
         return [Path(name)]
-    found = Path(name).iterdir() if Path(name).is_dir() else map(Path, glob.glob(name, recursive=True))  # noqa: PTH207
-    files = [path for path in found if path.is_file() and not path.name.startswith((".", "_", "~$"))]
+    pattern = f"{glob.escape(name)}/{'**/' * recursive}*" if Path(name).is_dir() else name
+    found = map(Path, glob.glob(pattern, recursive=True))  # noqa: PTH207
+    files = [path for path in found if path.is_file() and not _MARKER.fullmatch(path.name)]
     if not files:
         raise PairrankError(f"there are no files in {name}")
     return sorted(files, key=lambda path: (re.sub(r"\d+", lambda run: run[0].zfill(20), str(path)), path))

@@ -15,6 +15,10 @@ from pairrank.corpus.limits import MAX_LINE
 _PART = 1 << 20
 
 
+class EmptyFileError(PairrankError):
+    """A file with nothing but space in it."""
+
+
 class TextStream:
     """A file's text, in Unicode or a code page of `languages` unless `encoding` names it. It is read once.
 
@@ -35,7 +39,7 @@ class TextStream:
         if self.head.endswith("\r", 0, max(self.head.find("\n"), 0)):
             self.form.line_end = "\r\n"
         if self._is_whole and not self.head.strip():
-            raise PairrankError(f"{name} is empty")
+            raise EmptyFileError(f"{name} is empty")
         if self.head[:2000].lstrip().lower().startswith(("<!doctype html", "<html")):
             raise PairrankError(f"{name} is a web page from line 1, not data: its download may have failed")
 

@@ -1,5 +1,6 @@
-"""Ranking metrics for one right answer a query, with bootstrap intervals and a paired test."""
+"""Metrics, with bootstrap intervals and a paired test."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -26,12 +27,16 @@ def mean_average_precision(ranks: np.ndarray) -> float:
 
 def ranking_metrics(ranks: np.ndarray) -> dict[str, Any]:
     """MAP, P@1 and recall@10, each with a 95% bootstrap interval over the queries."""
+    return with_intervals({"map": 1 / ranks, "p_at_1": ranks <= 1, "recall_at_10": ranks <= 10})
+
+
+def with_intervals(by_query: dict[str, np.ndarray]) -> dict[str, Any]:
     metrics: dict[str, Any] = {}
-    for name, values in (("map", 1 / ranks), ("p_at_1", ranks <= 1), ("recall_at_10", ranks <= 10)):
+    for name, values in by_query.items():
         distinct, counts = np.unique(values.astype(float), return_counts=True)
-        draws = np.random.default_rng(_SEED).multinomial(len(ranks), counts / len(ranks), _RESAMPLES)
+        draws = np.random.default_rng(_SEED).multinomial(len(values), counts / len(values), _RESAMPLES)
         metrics[name] = round(float(values.mean()), 4)
-        metrics[f"{name}_interval"] = np.quantile(draws @ distinct / len(ranks), [0.025, 0.975]).round(4).tolist()
+        metrics[f"{name}_interval"] = np.quantile(draws @ distinct / len(values), [0.025, 0.975]).round(4).tolist()
     return metrics
 
 
@@ -41,3 +46,12 @@ def paired_p_value(ranks: np.ndarray, other_ranks: np.ndarray, resamples: int = 
     positive = np.random.default_rng(_SEED).binomial(counts, 0.5, (resamples, len(counts)))
     observed = abs(np.sum(1 / ranks - 1 / other_ranks))
     return float((1 + np.count_nonzero(np.abs((2 * positive - counts) @ gaps) >= observed - 1e-12)) / (resamples + 1))
+
+
+def f1_scores(labels: Sequence[str], predicted: Sequence[str]) -> tuple[float, float]:
+    """Micro- and macro-averaged, over the rows that have a label."""
+    from sklearn.metrics import f1_score
+
+    true, given = zip(*((label, own) for label, own in zip(labels, predicted, strict=True) if label), strict=True)
+    micro, macro = (f1_score(true, given, labels=sorted(set(true)), average=kind) for kind in ("micro", "macro"))
+    return float(micro), float(macro)

@@ -46,7 +46,7 @@ def evaluate(ranker: Ranker, sources: Iterable[str], targets: Iterable[str]) -> 
 
 
 def ranker_ranks(ranker: Ranker, queries: Sequence[str], candidates: Sequence[str]) -> np.ndarray:
-    chosen, log_odds = ranker.search(queries, candidates, ranker.shortlist)
+    chosen, log_odds = ranker.nearest(queries, candidates, ranker.shortlist)
     return true_ranks(log_odds, chosen == np.arange(len(queries))[:, None], len(candidates))
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from pairrank.cluster import Model, Workers, digest, ranker_of
 from pairrank.corpus.output import clear_drafts, writing
 from pairrank.corpus.parallel import spans
-from pairrank.ranking.index import Index, is_index
+from pairrank.ranking.index import Index
+from pairrank.ranking.index_files import is_index
 from pairrank.ranking.mining import nearest
 from pairrank.ranking.ranker import Ranker
 

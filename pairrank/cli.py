@@ -60,11 +60,13 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subcommands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def add(name: str) -> argparse.ArgumentParser:
+    def add(name: str, needs_langs: bool = True) -> argparse.ArgumentParser:
         function = getattr(commands, name)
         command = subcommands.add_parser(name, help=function.__doc__, description=function.__doc__)
         command.set_defaults(command=function)
-        command.add_argument("--langs", required=True, metavar="en-de", help="the source and the target language")
+        command.add_argument(
+            "--langs", required=needs_langs, metavar="en-de", help="the source and the target language"
+        )
         return command
 
     rank = add("rank")
@@ -75,6 +77,13 @@ def _parser() -> argparse.ArgumentParser:
 
     index = add("index")
     index.add_argument("candidates", metavar="CANDIDATES", help="one sentence a line, in the target language")
+
+    index.add_argument("--documents", action="store_true", help="index documents, for search")
+
+    search = add("search")
+    search.add_argument("queries", metavar="QUERIES", help="one a line, a table with ids, or a folder of files")
+    search.add_argument("documents", metavar="DOCUMENTS", help="likewise, or an index")
+    search.add_argument("--top", type=_positive, default=10, metavar="K", help="documents to print a query (10)")
 
     score = add("score")
     score.add_argument("--out", metavar="FILE", help="write here, or for shards into this folder (standard output)")
@@ -95,7 +104,19 @@ def _parser() -> argparse.ArgumentParser:
     train.add_argument("--vectors", metavar="DIR", help="a folder from 'pairrank align', as a further source")
     train.add_argument("--no-table", action="store_true", help="do without LaBSE's token table")
 
-    evaluate = add("evaluate")
+    train.add_argument("--method", choices=("cl-lsi", "mds", "cca"), help="fit a classic shared space instead")
+    train.add_argument("--dimensions", type=_positive, metavar="N", help="of that space (300)")
+
+    evaluate = add("evaluate", needs_langs=False)
+    evaluate.add_argument("--qrels", metavar="FILE", help="score the TREC run in PAIRS against these judgements")
+
+    classify = add("classify", needs_langs=False)
+    classify.add_argument("files", nargs="+", metavar="FILE", help="texts, and to train on their labels")
+    either = classify.add_mutually_exclusive_group(required=True)
+    either.add_argument("--out", metavar="DIR", help="train, and write the classifier here")
+    either.add_argument("--model", metavar="DIR", help="label the texts with this classifier")
+    classify.add_argument("--method", choices=("lri", "vectors"), default="lri", help="how a text is read (lri)")
+    classify.add_argument("--dimensions", type=_positive, default=10_000, metavar="N", help="for lri (10000)")
 
     align = add("align")
     align.add_argument("source", metavar="SOURCE_VECTORS", help=".vec, .vec.gz, .bin or spacy:NAME")
@@ -111,18 +132,21 @@ def _parser() -> argparse.ArgumentParser:
     for command in (rank, score, sift, train, evaluate):
         command.add_argument("--columns", type=_two, metavar="A,B", help="the source's and target's, by name or from 1")
         command.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
-    rank.add_argument("--format", choices=("tsv", "jsonl", "trec"), default="tsv", help="what to print (tsv)")
-    mine.add_argument("--format", choices=("tsv", "jsonl"), default="tsv", help="what to print (tsv)")
+    train.add_argument("further", nargs="*", metavar="MORE", help="with --method: a file for each further language")
+    for command in (rank, search, mine, classify):
+        formats = ("tsv", "jsonl", "trec")[: 3 if command in (rank, search) else 2]
+        command.add_argument("--format", choices=formats, default="tsv", help="what to print (tsv)")
     score.add_argument("--format", choices=("tsv", "jsonl"), help="what to write (what --out is named, or tsv)")
     for command in (score, sift, mine):
         command.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to run on; 'local' starts one")
         command.add_argument("--work", metavar="DIR", help="keep the record of finished shards here")
-    for command in (rank, index, score, sift, mine, evaluate):
+    for command in (rank, index, search, score, sift, mine, evaluate):
         command.add_argument("--model", metavar="DIR", help="a model folder (the default model)")
     for command in (rank, evaluate):
         command.add_argument("--rerank", metavar="MODEL", help="a transformer for the queries that are in doubt")
-    for command in (rank, index, score, sift, mine, train, evaluate):
+    for command in (rank, index, search, score, sift, mine, train, evaluate):
         command.add_argument("--table", metavar="DIR", help="read LaBSE's files from here and download nothing")
+    for command in (rank, index, search, score, sift, mine, train, evaluate, classify):
         command.add_argument("--encoding", metavar="NAME", help="the inputs' encoding (detected)")
     for command, least in ((sift, THRESHOLD), (mine, MINING_THRESHOLD)):
         command.add_argument(
@@ -130,7 +154,7 @@ def _parser() -> argparse.ArgumentParser:
         )
     for command in (index, train, align):
         command.add_argument("--out", required=True, metavar="DIR", help="the folder to write")
-    for command in (train, align):
+    for command in (train, classify, align):
         command.add_argument("--seed", type=_natural, default=0, metavar="N", help="the random seed (0)")
     return parser
 

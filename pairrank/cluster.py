@@ -30,6 +30,7 @@ class Model:
 
     folder: Path
     table: Path | None
+    languages: tuple[str, str] | None
     asked_for: tuple[str, str] | None
     backwards: bool
     digest: str
@@ -41,12 +42,20 @@ class Model:
         contents = (
             hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(folder.iterdir()) if path.is_file()
         )
-        return cls(folder, table.resolve() if table else None, ranker.asked_for, ranker.backwards, digest(*contents))
+        return cls(
+            folder,
+            table.resolve() if table else None,
+            ranker.languages,
+            ranker.asked_for,
+            ranker.backwards,
+            digest(*contents),
+        )
 
 
 @lru_cache(maxsize=2)
 def ranker_of(model: Model) -> Ranker:
-    return replace(Ranker.load(model.folder, table=model.table), asked_for=model.asked_for, backwards=model.backwards)
+    ranker = Ranker.load(model.folder, table=model.table)
+    return replace(ranker, languages=model.languages, asked_for=model.asked_for, backwards=model.backwards)
 
 
 def digest(*parts: object) -> str:

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 import pairrank
 from pairrank.corpus.compression import display_name
+from pairrank.corpus.documents import read_documents
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.formats.rows import Reading
-from pairrank.corpus.languages import language_code, parse_languages
+from pairrank.corpus.languages import language_code, parse_language_list, parse_languages
 from pairrank.corpus.pairs import read_lists, read_pairs, read_sentences
 from pairrank.corpus.shards import is_sharded, shard_files
-from pairrank.printing import Ranking, print_counts, print_rankings, print_rows
+from pairrank.printing import Ranking, print_counts, print_hits, print_labels, print_rankings, print_rows
 
 if TYPE_CHECKING:
     from pairrank.sifting import Counts
@@ -53,16 +54,30 @@ def rank(arguments: Namespace) -> None:
 
 def index(arguments: Namespace) -> None:
     """Save candidates in a form that later queries can start on at once."""
-    from pairrank.ranking.index import check_destination
+    from pairrank.ranking.index_files import check_destination
 
     check_destination(Path(arguments.out))
     # The queries' language does not matter here, so one code will do.
     if len(arguments.langs) <= 3 and (code := language_code(arguments.langs)):
         own = pairrank.Ranker.load(arguments.model).languages or (code, code)
         arguments.langs = own[own[0] == code], code
-    candidates, _ = _sentences(arguments.candidates, parse_languages(arguments.langs).target, arguments)
-    _ranker(arguments).index(candidates).save(arguments.out)
-    log.info("Saved an index of %s lines to %s", f"{len(candidates):,}", arguments.out)
+    language = parse_languages(arguments.langs).target
+    if arguments.documents:
+        documents = read_documents(arguments.candidates, language, arguments.encoding)
+        _ranker(arguments).index_documents(documents).save(arguments.out)
+    else:
+        _ranker(arguments).index(_sentences(arguments.candidates, language, arguments)[0]).save(arguments.out)
+    log.info("Saved the index to %s", arguments.out)
+
+
+def search(arguments: Namespace) -> None:
+    """Rank documents in another language for each query."""
+    languages = parse_languages(arguments.langs)
+    queries, ranker = read_documents(arguments.queries, languages.source, arguments.encoding), _ranker(arguments)
+    collection = _collection(arguments, ranker)
+    documents = collection.documents
+    _check_direction(queries.texts, collection.passages, arguments, arguments.queries, arguments.documents)
+    print_hits(queries, ranker.search(queries.texts, collection, arguments.top), documents, arguments.format)
 
 
 def score(arguments: Namespace) -> None:
@@ -79,7 +94,7 @@ def filter(arguments: Namespace) -> None:
 
 def mine(arguments: Namespace) -> None:
     """Find the translations in two files where most lines have none."""
-    from pairrank.ranking.index import is_index
+    from pairrank.ranking.index_files import is_index
 
     names = arguments.sources, arguments.targets
     languages = parse_languages(arguments.langs)
@@ -112,6 +127,11 @@ def train(arguments: Namespace) -> None:
     from pairrank.ranking.saved import check_destination
 
     check_destination(Path(arguments.out))
+    if arguments.method:
+        _train_space(arguments)
+        return
+    if arguments.further or arguments.dimensions:
+        raise PairrankError("further files and --dimensions need a --method")
     pairs = _pairs(arguments)
     table = False if arguments.no_table else arguments.table or True
     ranker = pairrank.train(*pairs, arguments.langs, table=table, vectors=arguments.vectors, seed=arguments.seed)
@@ -127,9 +147,46 @@ def train(arguments: Namespace) -> None:
 
 
 def evaluate(arguments: Namespace) -> None:
-    """Measure how well a model finds each source's translation among all the targets."""
+    """Measure how well a model finds each source's translation among all the targets, or score a TREC run."""
+    if arguments.qrels:
+        from pairrank.evaluation.trec import read_qrels, read_run
+
+        if arguments.targets:
+            raise PairrankError("--qrels takes one file: a run, as 'pairrank search --format trec' prints it")
+        print(json.dumps(pairrank.evaluate_run(read_run(arguments.pairs), read_qrels(arguments.qrels)), indent=2))
+        return
+    if not arguments.langs:
+        raise PairrankError("name the languages with --langs, or the judgements of a run with --qrels")
     pairs = _pairs(arguments)
     print(json.dumps(pairrank.evaluate(_ranker(arguments), *pairs), indent=2))
+
+
+def classify(arguments: Namespace) -> None:
+    """Train one classifier on labelled texts in several languages, or label texts with it."""
+    from pairrank.ranking.saved import check_destination
+
+    if arguments.out:
+        check_destination(Path(arguments.out))
+    languages = parse_language_list(arguments.langs or "en", len(arguments.files), may_share=True)
+    files = [read_documents(*own, arguments.encoding, "label") for own in zip(arguments.files, languages, strict=True)]
+    texts, labels = (
+        [text for own in files for text in own.texts],
+        [label for own in files for label in own.labels or ()],
+    )
+    if arguments.out:
+        if bare := [name for name, own in zip(arguments.files, files, strict=True) if own.labels is None]:
+            raise PairrankError(f"{bare[0]} has no labels: it needs a column named label or category")
+        pairrank.train_classifier(texts, labels, arguments.method, arguments.dimensions, arguments.seed).save(
+            arguments.out
+        )
+        log.info("Saved a classifier of %s texts to %s", f"{len(texts):,}", arguments.out)
+        return
+    predicted = pairrank.TopicClassifier.load(arguments.model).predict(texts)
+    print_labels(arguments.files, files, predicted, arguments.format)
+    if len(labels) == len(texts) and any(labels):
+        from pairrank.evaluation.metrics import f1_scores
+
+        log.info("Against the given labels: micro-F1 %.3f, macro-F1 %.3f", *f1_scores(labels, predicted))
 
 
 def align(arguments: Namespace) -> None:
@@ -145,6 +202,33 @@ def align(arguments: Namespace) -> None:
 
 def _ranker(arguments: Namespace) -> "pairrank.Ranker":
     return pairrank.Ranker.load(arguments.model, arguments.langs, arguments.table, getattr(arguments, "rerank", None))
+
+
+def _train_space(arguments: Namespace) -> None:
+    if arguments.vectors:
+        raise PairrankError("--vectors does not go with --method")
+    if arguments.further:
+        names = arguments.pairs, arguments.targets, *arguments.further
+        languages = parse_language_list(arguments.langs, len(names))
+        sides = [read_sentences(*own, arguments.encoding) for own in zip(names, languages, strict=True)]
+    else:
+        languages, sides = list(parse_languages(arguments.langs)), list(_pairs(arguments))
+    if len(set(languages)) < len(languages):
+        raise PairrankError("a shared space needs different languages")
+    texts = dict(zip(languages, sides, strict=True))
+    ranker = pairrank.train_space(texts, arguments.method, arguments.dimensions or 300, arguments.seed)
+    ranker.save(arguments.out)
+    print(f"Validation MAP {ranker.validation['map']:.4f} on {ranker.validation['queries']:,} held-out pairs")
+    log.info("Saved the model to %s", arguments.out)
+
+
+def _collection(arguments: Namespace, ranker: "pairrank.Ranker") -> "pairrank.DocumentIndex":
+    from pairrank.ranking.index_files import is_index
+
+    if is_index(arguments.documents):
+        return pairrank.DocumentIndex.load(arguments.documents)
+    language = parse_languages(arguments.langs).target
+    return ranker.index_documents(read_documents(arguments.documents, language, arguments.encoding))
 
 
 def _reading(arguments: Namespace) -> Reading:
@@ -166,11 +250,11 @@ def _check_direction(sources: Any, targets: Any, arguments: Namespace, *names: s
 
 def _sentences(name: str, language: str, arguments: Namespace) -> tuple[list[str], Callable[[int], tuple[int, str]]]:
     """The lines of a file, of shards or of an index, and from a place among them to its line and its file."""
-    from pairrank.ranking.index import is_index
+    from pairrank.ranking.index_files import check_language, is_index
 
     if is_index(name):
         saved = pairrank.Index.load(name)
-        saved.check_language(language)
+        check_language(saved.language, language)
         files, parts = [Path(name)], [list(saved.texts)]
     else:
         files = shard_files(name)

@@ -1,32 +1,21 @@
-"""Candidates that are made ready once for many queries, and their saved form.
+"""Candidates and documents that are made ready once for many queries."""
 
-A saved index holds the texts and their tokens, and nothing that was fitted, so it serves any model. The names in
-`_ARRAYS` and `index.json` are its format: a change needs a new FORMAT_VERSION and a migration.
-"""
-
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from pairrank.corpus.characters import meet
+from pairrank.corpus.documents import Documents
 from pairrank.corpus.errors import PairrankError
-from pairrank.corpus.storage import check_replaceable, replacing_folder
-from pairrank.corpus.tokens import Tokens
-from pairrank.corpus.words import Words
+from pairrank.corpus.passages import passages_of
+from pairrank.ranking import index_files
 from pairrank.ranking.prepared import PreparedTexts
-
-FORMAT_VERSION = 1
-MANIFEST = "index.json"
-_ARRAYS = ("text", "text_starts", "lines", "line_starts", "letters", "word_starts", "ids", "starts")
 
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    """`texts` are all lines, and `candidates` the distinct ones that are not blank.
+    """For `rank`. `texts` are all lines, and `candidates` the distinct ones that are not blank.
 
     Candidate `c` stands at the places `lines[line_starts[c]:line_starts[c + 1]]`.
     """
@@ -46,34 +35,17 @@ class Index:
 
     @classmethod
     def load(cls, folder: str | Path) -> "Index":
-        """Open a saved index. Its arrays are read from disk as they are needed."""
-        folder = Path(folder)
-        if not is_index(folder):
-            raise PairrankError(f"{folder} has no {MANIFEST}, so it is not an index: make one with 'pairrank index'")
-        try:
-            manifest = json.loads((folder / MANIFEST).read_bytes())
-            if manifest["format_version"] > FORMAT_VERSION:
-                raise PairrankError(
-                    f"{folder} has index format {manifest['format_version']}, and this pairrank reads up to "
-                    f"{FORMAT_VERSION}: upgrade pairrank"
-                )
-            own = {name: np.asarray(np.load(folder / f"{name}.npy", mmap_mode="c")) for name in _ARRAYS}
-            if {name: len(array) for name, array in own.items()} != manifest["lengths"]:
-                raise ValueError("its files are from different indexes")
-            texts = _StoredTexts(own["text"], own["text_starts"])
-            meet(own["letters"])
-            tokens = Tokens(Words(own["letters"], own["word_starts"]), own["ids"], own["starts"])
-            firsts = _StoredTexts(own["text"], own["text_starts"], own["lines"][own["line_starts"][:-1]])
-            candidates = PreparedTexts(firsts, {manifest["tokenizer"]: tokens})
-            return cls(texts, candidates, own["lines"], own["line_starts"], manifest["language"])
-        except PairrankError:
-            raise
-        except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
-            raise PairrankError(f"the index in {folder} is damaged: {type(error).__name__}: {error}") from error
+        with index_files.opening(folder) as files:
+            if files.kind != "sentences":
+                raise PairrankError(f"{folder} is an index of documents, for 'pairrank search'")
+            lines, starts = files.arrays["lines"], files.arrays["line_starts"]
+            candidates = files.prepared(files.texts("text", lines[starts[:-1]]))
+            return cls(files.texts("text"), candidates, lines, starts, files.language)
 
-    def check_language(self, language: str | None) -> None:
-        if language and self.language and language != self.language:
-            raise PairrankError(f"the index holds candidates in '{self.language}', not in '{language}'")
+    def save(self, folder: str | Path) -> None:
+        """An older index there is replaced once this one is whole; anything else is refused."""
+        arrays = {"lines": self.lines, "line_starts": self.line_starts}
+        index_files.save(folder, "sentences", self.language, self.candidates, {"text": self.texts}, **arrays)
 
     def lines_of(self, candidates: Sequence[int], most: int) -> list[tuple[int, int]]:
         """The first `most` lines at which these stand, each after its candidate's place among them."""
@@ -84,60 +56,35 @@ class Index:
                 found.append((place, self.lines.item(line)))
         return found
 
+
+@dataclass(frozen=True, eq=False)
+class DocumentIndex:
+    """For `search`. Document `d` is cut into `passages[starts[d]:starts[d + 1]]`."""
+
+    documents: Documents
+    passages: PreparedTexts
+    starts: np.ndarray
+    language: str | None
+
+    @classmethod
+    def of(cls, documents: Documents, language: str | None) -> "DocumentIndex":
+        cut = list(map(passages_of, documents.texts))
+        passages = PreparedTexts([passage for own in cut for passage in own])
+        return cls(documents, passages, np.cumsum([0, *map(len, cut)]), language)
+
+    @classmethod
+    def load(cls, folder: str | Path) -> "DocumentIndex":
+        """An index of sentences opens too, with each as a document."""
+        with index_files.opening(folder) as files:
+            if files.kind == "sentences":
+                return cls.of(Documents.of(files.texts("text")), files.language)
+            own = files.arrays
+            texts = index_files.StoredTexts(own["text"], own["text_starts"][own["starts"]])
+            ids, labels = (files.texts(name) if name in own else None for name in ("ids", "labels"))
+            documents = Documents(texts, own["lines"].tolist(), ids, labels)
+            return cls(documents, files.prepared(files.texts("text")), own["starts"], files.language)
+
     def save(self, folder: str | Path) -> None:
-        """Write the index. An older index there is replaced once this one is whole; anything else is refused."""
-        tokenizer, tokens = self.candidates.any_tokens()
-        encoded = [text.encode("utf-8", "surrogatepass") for text in self.texts]
-        text = np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)])
-        parts = (
-            *text,
-            self.lines,
-            self.line_starts,
-            tokens.words.letters,
-            tokens.words.starts,
-            tokens.ids,
-            tokens.starts,
-        )
-        arrays = dict(zip(_ARRAYS, parts, strict=True))
-        manifest = {
-            "format": "pairrank index",
-            "format_version": FORMAT_VERSION,
-            "language": self.language,
-            "tokenizer": tokenizer,
-            "lengths": {name: len(array) for name, array in arrays.items()},
-        }
-        with replacing_folder(Path(folder), _own_files) as draft:
-            for name, array in arrays.items():
-                np.save(draft / f"{name}.npy", array)
-            (draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
-
-
-def is_index(path: str | Path) -> bool:
-    return Path(path, MANIFEST).is_file()
-
-
-def check_destination(folder: Path) -> None:
-    check_replaceable(folder, _own_files)
-
-
-def _own_files(folder: Path) -> set[str]:
-    is_ours = is_index(folder) and b'"pairrank index"' in (folder / MANIFEST).read_bytes()
-    return {MANIFEST, *(f"{name}.npy" for name in _ARRAYS)} if is_ours else set()
-
-
-class _StoredTexts(Sequence[str]):
-    """Texts that are decoded when asked for: all of them, or those at `places` without their outer spaces."""
-
-    def __init__(self, text: np.ndarray, starts: np.ndarray, places: np.ndarray | None = None) -> None:
-        self._text, self._starts, self._places = text.data, starts, places
-
-    def __len__(self) -> int:
-        return len(self._starts) - 1 if self._places is None else len(self._places)
-
-    def __getitem__(self, place: Any) -> Any:
-        own = range(len(self))[place]
-        if isinstance(own, range):
-            return [self[item] for item in own]
-        line = own if self._places is None else self._places.item(own)
-        text = str(self._text[self._starts.item(line) : self._starts.item(line + 1)], "utf-8", "surrogatepass")
-        return text if self._places is None else text.strip()
+        texts = {"text": self.passages, "ids": self.documents.ids, "labels": self.documents.labels}
+        arrays = {"starts": self.starts, "lines": np.array(self.documents.lines, np.int64)}
+        index_files.save(folder, "documents", self.language, self.passages, texts, **arrays)

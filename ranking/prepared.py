@@ -1,8 +1,10 @@
 """Sentences that keep what a model has worked out for them, so that a second search starts at once."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from typing import Any, cast
 
+from pairrank.corpus.parallel import Result
 from pairrank.corpus.tokens import Tokens
 from pairrank.features.featurizer import Featurizer
 from pairrank.features.sentences import Sentences
@@ -14,8 +16,7 @@ class PreparedTexts(Sequence[str]):
 
     def __init__(self, texts: Sequence[str], tokens: dict[str, Tokens] | None = None) -> None:
         self._texts, self._tokens = texts, tokens or {}
-        self._sentences: dict[tuple[Featurizer, int], Sentences] = {}
-        self._indexes: dict[tuple[Featurizer, int], InvertedIndex] = {}
+        self._done: dict[Hashable, object] = {}
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "PreparedTexts":
@@ -38,11 +39,13 @@ class PreparedTexts(Sequence[str]):
         return next(iter(self._tokens.items()))
 
     def sentences(self, featurizer: Featurizer, side: int) -> Sentences:
-        if (featurizer, side) not in self._sentences:
-            self._sentences[featurizer, side] = featurizer.prepare(self._texts, side, tokens=self.tokens(featurizer))
-        return self._sentences[featurizer, side]
+        prepare = partial(featurizer.prepare, self._texts, side)
+        return self.once((Sentences, featurizer, side), lambda: prepare(tokens=self.tokens(featurizer)))
 
     def inverted(self, featurizer: Featurizer, side: int) -> InvertedIndex:
-        if (featurizer, side) not in self._indexes:
-            self._indexes[featurizer, side] = InvertedIndex(self.sentences(featurizer, side))
-        return self._indexes[featurizer, side]
+        return self.once((InvertedIndex, featurizer, side), lambda: InvertedIndex(self.sentences(featurizer, side)))
+
+    def once(self, key: Hashable, work: Callable[[], Result]) -> Result:
+        if key not in self._done:
+            self._done[key] = work()
+        return cast(Result, self._done[key])

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from pairrank.corpus.documents import Documents
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.languages import TABLE_LANGUAGES, Languages, parse_languages
 from pairrank.corpus.limits import MINING_THRESHOLD, THRESHOLD, checked_pairs, checked_sentences
@@ -16,11 +17,14 @@ from pairrank.features.featurizer import Featurizer
 from pairrank.ranking import saved
 from pairrank.ranking.checker import Checker
 from pairrank.ranking.classifiers import Classifier, probability
-from pairrank.ranking.index import Index
+from pairrank.ranking.index import DocumentIndex, Index
+from pairrank.ranking.index_files import check_language
 from pairrank.ranking.mining import MinedPair, Nearest, mutual_pairs, nearest
 from pairrank.ranking.scorer import Scorer
+from pairrank.ranking.space_scorer import SpaceScorer
 
 if TYPE_CHECKING:
+    from pairrank.embeddings.shared_space import SharedSpace
     from pairrank.ranking.explanations import Explanation
     from pairrank.ranking.reranker import Reranker
 
@@ -40,7 +44,8 @@ class Ranker:
 
     `languages` are those it was trained for, or None if it serves any two of the token table's. `shortlist`
     is how many candidates of a pool reach the classifier. With `weighs_by_pool`, `rank` fits word weights to
-    the candidates. The `checker` gives scores and reasons; without one, the classifier's score stands.
+    the candidates. The `checker` gives scores and reasons; without one, the classifier's score stands. With a
+    `space`, the classifier's one feature is the similarity there, and any two of its languages can be asked for.
     """
 
     featurizer: Featurizer
@@ -50,6 +55,7 @@ class Ranker:
     weighs_by_pool: bool
     validation: dict[str, Any] = field(default_factory=dict)
     checker: Checker | None = None
+    space: "SharedSpace | None" = None
     asked_for: tuple[str, str] | None = field(default=None, metadata={"saved": False})
     backwards: bool = field(default=False, metadata={"saved": False})
     reranker: "Reranker | None" = field(default=None, metadata={"saved": False})
@@ -96,6 +102,10 @@ class Ranker:
                         f"the default model does not know the language '{language}': make one with 'pairrank train'"
                     )
             return replace(self, asked_for=wanted, backwards=False)
+        if self.space:
+            if not set(wanted) <= set(self.space.languages):
+                raise PairrankError(f"this model is for {', '.join(self.space.languages)}, not for {wanted}")
+            return replace(self, languages=wanted, backwards=False)
         if wanted not in (self.languages, self.languages[::-1]):
             raise PairrankError(f"this model is for {Languages(*self.languages)}, not for {wanted}")
         return replace(self, backwards=wanted != self.languages)
@@ -103,7 +113,8 @@ class Ranker:
     @property
     def scorer(self) -> Scorer:
         languages = self.languages or self.asked_for or (None, None)
-        return Scorer(self.featurizer, self.classifier, self.checker, languages, self.weighs_by_pool, self.backwards)
+        parts = self.featurizer, self.classifier, self.checker, languages, self.weighs_by_pool, self.backwards
+        return SpaceScorer(*parts, self.space) if self.space else Scorer(*parts)
 
     @property
     def target_language(self) -> str | None:
@@ -165,8 +176,8 @@ class Ranker:
         queries = checked_sentences(queries, "queries")
         if not isinstance(candidates, Index):
             candidates = Index.of(checked_sentences(candidates, "candidates"), None)
-        candidates.check_language(self.target_language)
-        chosen, log_odds = self.search(queries, candidates.candidates, top)
+        check_language(candidates.language, self.target_language)
+        chosen, log_odds = self.nearest(queries, candidates.candidates, top)
         return [
             [Match(line, scores[place]) for place, line in candidates.lines_of(row[:found], top)]
             for row, scores, found in zip(
@@ -197,7 +208,29 @@ class Ranker:
             for start, end in bounds
         ]
 
-    def search(self, queries: Sequence[str], candidates: Sequence[str], top: int) -> tuple[np.ndarray, np.ndarray]:
+    def index_documents(self, documents: Iterable[str] | Documents) -> DocumentIndex:
+        """Make documents ready for many calls of `search`, or for `DocumentIndex.save`."""
+        if not isinstance(documents, Documents):
+            documents = Documents.of(checked_sentences(documents, "documents", None))
+        index = DocumentIndex.of(documents, self.target_language)
+        index.passages.tokens(self.featurizer)
+        return index
+
+    def search(
+        self, queries: Iterable[str], documents: Iterable[str] | Documents | DocumentIndex, top: int = 10
+    ) -> list[list[Match]]:
+        """For each query its `top` best documents, less those that match nothing. Both may be of any length."""
+        _check_top(top)
+        queries = checked_sentences(queries, "queries", None)
+        index = documents if isinstance(documents, DocumentIndex) else self.index_documents(documents)
+        check_language(index.language, self.target_language)
+        chosen, scores = self.scorer.search_documents(queries, index, top)
+        return [
+            [Match(*hit) for hit in zip(*own, strict=True) if hit[1] > 0]
+            for own in zip(chosen.tolist(), scores.tolist(), strict=True)
+        ]
+
+    def nearest(self, queries: Sequence[str], candidates: Sequence[str], top: int) -> tuple[np.ndarray, np.ndarray]:
         """`rank` as arrays, for distinct candidates: places and log-odds, with -inf where a side is blank."""
         search = partial(self.reranker.search, self.scorer.search) if self.reranker else self.scorer.search
         chosen, log_odds = search(queries, candidates, max(top, self.shortlist))

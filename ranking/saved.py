@@ -2,8 +2,8 @@
 
 The manifest is the tree of the model's parts. A part is `{"kind": ..., <its fields>}`, and an array or a
 booster is `{"file": ...}`. Only the kinds listed here can be built from it. Their names and fields are the
-format: a change to one needs a new FORMAT_VERSION and a migration. Format 1 had no Checker, and opens as a
-model without one.
+format: a change to one needs a new FORMAT_VERSION and a migration. Format 1 had no Checker and format 2 no
+spaces, and they open as models without them.
 """
 
 import dataclasses
@@ -18,25 +18,32 @@ import numpy as np
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.storage import check_replaceable, replacing_folder
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 
 # Kind to module, imported only if a model holds that kind.
 _KINDS = {
     "AlignedSpace": "embeddings.aligned_space",
+    "AnchorMDS": "embeddings.mds",
     "Checker": "ranking.checker",
+    "CrossLanguageLSI": "embeddings.cl_lsi",
     "Featurizer": "features.featurizer",
     "KeyedVectors": "embeddings.aligned_space",
     "LemmaSpaces": "features.lemma_spaces",
     "Lexicon": "embeddings.lexicon",
     "Mapping": "embeddings.mapping",
+    "MultiviewCCA": "embeddings.multiview_cca",
     "Network": "ranking.classifiers",
     "Quadratic": "ranking.classifiers",
+    "RandomIndexing": "embeddings.random_indexing",
     "Ranker": "ranking.ranker",
+    "SharedSpace": "embeddings.shared_space",
     "Spelling": "embeddings.spelling",
     "Study": "features.study",
     "TokenTable": "embeddings.token_table",
+    "TopicClassifier": "ranking.topics",
     "Trees": "ranking.classifiers",
+    "Vocabulary": "embeddings.terms",
     "WordCounts": "embeddings.word_counts",
 }
 

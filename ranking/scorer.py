@@ -15,6 +15,7 @@ from pairrank.features.linked import LinkedPairs
 from pairrank.features.sentences import Sentences
 from pairrank.ranking.checker import HIDDEN_FAULTS, Checker, Findings
 from pairrank.ranking.classifiers import Classifier
+from pairrank.ranking.index import DocumentIndex
 from pairrank.ranking.prepared import PreparedTexts
 from pairrank.ranking.shortlist import InvertedIndex, Pool
 
@@ -76,6 +77,16 @@ class Scorer:
         )
         order = np.arange(len(chosen))[:, None], np.lexsort((chosen, -log_odds))
         return chosen[order], log_odds[order]
+
+    def search_documents(self, queries: Sequence[str], index: DocumentIndex, top: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each query's best documents and their scores. One that scores 0 is no hit."""
+        from pairrank.ranking.document_matching import best_documents
+
+        prepared = partial(PreparedTexts.of(queries).sentences, self.featurizer, int(self.backwards))
+        query_set, passages = _both(
+            prepared, partial(self.inverted, index.passages), min(len(queries), len(index.passages))
+        )
+        return best_documents(query_set, passages, index.starts, top)
 
     def inverted(self, candidates: Sequence[str]) -> InvertedIndex:
         return PreparedTexts.of(candidates).inverted(self.featurizer, int(not self.backwards))

@@ -1,6 +1,7 @@
 """The first pass over a pool: soft word matching through an inverted index, which never forms all pairs."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -42,24 +43,26 @@ class Pool:
     def __init__(self, queries: Sentences, index: InvertedIndex) -> None:
         self.candidates, self._layout = index.weighted, index.layout
         tokens = self.candidates.tokens
-        self._links = link_words(queries, index.sentences, _MOST_PRUNED_LINKS if self._layout else len(tokens.words))
-        matches = matches_in_pool(self._links, tokens)
+        self.links = link_words(queries, index.sentences, _MOST_PRUNED_LINKS if self._layout else len(tokens.words))
+        matches = matches_in_pool(self.links, tokens)
         self.queries = replace(queries, rarities=_blend(queries.rarities, matches, len(tokens)))
-        self._sides = _side_arrays(self.queries), index.arrays
-        if self._layout:
-            weights = self._sides[0][2], self._sides[1][2]
-            self._leads = pruning.leads_of(self._links, *weights, self._layout.posting_starts, len(tokens))
+        self.sides = _side_arrays(self.queries), index.arrays
+
+    @cached_property
+    def _leads(self) -> tuple[np.ndarray, ...]:
+        posting_starts = self.candidates.tokens.postings[0]
+        return pruning.leads_of(self.links, self.sides[0][2], self.sides[1][2], posting_starts, len(self.candidates))
 
     def shortlist(self, queries: slice, size: int) -> np.ndarray:
         """For each of these queries its `size` best candidates, the best first and equals in line order."""
         count, wanted = queries.stop - queries.start, _LEADERS_A_PLACE * max(size, 12)
         if self._layout and wanted * pruning.BLOCK <= len(self.candidates):
             leaders, scores = np.empty((count, wanted), np.int64), np.empty((count, wanted), np.float32)
-            arrays = *self._sides, self._links, self._leads, tuple(self._layout)
+            arrays = *self.sides, self.links, self._leads, tuple(self._layout)
             pruning.leading_candidates(queries.start, *arrays, leaders, scores)
             return np.take_along_axis(leaders, np.lexsort((leaders, -scores))[:, :size], axis=1)
         best = np.empty((count, min(size, len(self.candidates))), np.int64)
-        _best_candidates(queries.start, *self._sides, self._links, self.candidates.tokens.postings, best)
+        _best_candidates(queries.start, *self.sides, self.links, self.candidates.tokens.postings, best)
         return best
 
 
@@ -136,12 +139,12 @@ def _best_candidates(
             other_covered = backward[candidate] * other_shares[candidate] + np.float32(1e-3)
             backward[candidate] = soft_match(covered, other_covered, ratio)
             forward[candidate] = 0
-        _keep_best(backward, best[row])
+        keep_best(backward, best[row])
         backward[:] = 0
 
 
 @kernel
-def _keep_best(scores: np.ndarray, best: np.ndarray) -> None:
+def keep_best(scores: np.ndarray, best: np.ndarray) -> None:
     """Fill `best` with the places of the highest scores, by insertion: nearly all fail the first test."""
     filled, lowest = 0, np.float32(-1)
     for candidate in range(len(scores)):

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable
 from dataclasses import replace
 
+from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.limits import checked_sentences
 from pairrank.ranking.mining import Nearest, nearest
 from pairrank.ranking.ranker import Ranker
@@ -20,6 +21,8 @@ _FLOOR, _RISE = 0.15, 0.9
 
 def adapt(ranker: Ranker, sources: Iterable[str], targets: Iterable[str], search: Nearest = nearest) -> Ranker:
     """A ranker that also knows these texts' words, or the same one if too few pairs are sure."""
+    if ranker.space:
+        raise PairrankError("a model of a shared space has no lexicon to adapt")
     sources, targets = checked_sentences(sources, "sources"), checked_sentences(targets, "targets")
     sure = sorted(ranker.mine(sources, targets, _SURE, search))
     if len(sure) < _FEWEST_PAIRS:

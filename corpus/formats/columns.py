@@ -15,6 +15,10 @@ _ROLES = (
 _ROWS_ABOVE_A_HEADER = 10
 
 
+class NoTextColumnError(PairrankError):
+    """A file that shows no sign of which column holds its documents."""
+
+
 class Table(PairFile):
     """With no header the source comes first, unless the user names the columns."""
 
@@ -27,6 +31,13 @@ class Table(PairFile):
         if not filled:
             raise PairrankError(f"{self.name} holds only empty rows")
         first, found = find_header(rows, reading)
+        if reading.text_headings:
+            self.above, self.width = sample[:first], len(rows[first - 1]) if first else 2
+            self.columns = found or (1, 1)
+            is_keyed = not has_header and all(len(row) == 2 and len(row[0].split()) == 1 for row in filled)
+            if not (found or is_keyed):
+                raise NoTextColumnError(f"{self.name} has no column named {', '.join(reading.text_headings[:6])}")
+            return
         self.above = sample[: first or int(has_header or (rows[0][0].startswith("sep=") and len(rows[0][0]) < 6))]
         self.width = len(rows[first - 1]) if first else usual_width(filled)
         if self.width == 1:
@@ -80,7 +91,10 @@ def find_header(rows: Sequence[Sequence[str]], reading: Reading) -> tuple[int, t
     """How many rows stand above the pairs, and the columns that the last of them names."""
     for number, row in enumerate(rows[:_ROWS_ABOVE_A_HEADER], 1):
         headings = [cell.strip().strip('"').lower() for cell in row]
-        if reading.columns and not all(map(str.isdecimal, reading.columns)):
+        if reading.text_headings:
+            text = next((headings.index(name) for name in reading.text_headings if name in headings), None)
+            found = None if text is None or (len(row) == 1 and number > 1) else (text, text)
+        elif reading.columns and not all(map(str.isdecimal, reading.columns)):
             found = _places(headings, [{name.strip().lower()} for name in reading.columns])
         else:
             # JSON and Parquet nest their fields, as in translation.en.

@@ -31,6 +31,7 @@ class Delimited(Table):
         self.delimiter = "\t" if has_tabs and not is_csv else max("\t;|,", key=lambda mark: _evenness(sample, mark))
         filled = sum(bool(line.strip()) for line in sample[:100])
         is_even = _evenness(sample, self.delimiter) >= max(0.9 * filled, 5 if self.delimiter == "," else 2)
+        is_even = is_even and not reading.text_headings
         if not (is_csv or is_even or find_header(_cells(sample[:20], self.delimiter, True), reading)[0]):
             self.delimiter = "\t"
         self.format = "tsv" if self.delimiter == "\t" else "csv"

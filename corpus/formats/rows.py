@@ -23,6 +23,8 @@ class Reading:
     encoding: str | None = None
     columns: tuple[str, str] | None = None
     sheet: str | None = None
+    # For a table with one column of text and no pairs: the headings that it may have.
+    text_headings: tuple[str, ...] = ()
 
     @cached_property
     def languages(self) -> Languages:
