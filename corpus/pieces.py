@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pairrank.corpus.characters import CHARACTERS, LOWER, MARK, UNSPACED, UPPER, code_points, kind_of
+from pairrank.corpus.characters import CHARACTERS, IDEOGRAPH, KIND, LOWER, MARK, UNSPACED, UPPER, code_points, kind_of
 from pairrank.corpus.kernels import kernel
 from pairrank.corpus.words import EMPTY_KEY, Words, extend_key
 
@@ -113,7 +113,8 @@ def _split_words(
                 continue
             count = cost = offset = 0
             while offset < size:
-                length, place = longest_piece(form, offset, size, continuing if offset else EMPTY_KEY, keys, prefixes)
+                opens = offset == 0 or characters[form[offset], KIND] == IDEOGRAPH  # no piece holds two of those
+                length, place = longest_piece(form, offset, size, EMPTY_KEY if opens else continuing, keys, prefixes)
                 if length:
                     trial[0, count], trial[1, count] = rows[place], length
                     count += 1

@@ -11,7 +11,8 @@ from pairrank.corpus.parallel import in_parallel, spans
 from pairrank.embeddings.similarity import FULL
 from pairrank.features.matching import soft_match
 from pairrank.features.sentences import Sentences
-from pairrank.ranking.shortlist import InvertedIndex, Pool, keep_best
+from pairrank.ranking.shortlist import MOST_LINKS, InvertedIndex, keep_best, side_arrays
+from pairrank.ranking.word_links import link_words
 
 # Of the query: what the document matches often for its length, as in BM25; what it matches closely; what one passage
 # matches. Then the best passage's soft match with the query, and the share of the document that the query matches.
@@ -23,7 +24,7 @@ def best_documents(
     queries: Sentences, passages: InvertedIndex, starts: np.ndarray, top: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each query's best documents and their scores, the best first and equals in their order."""
-    pool, size = Pool(queries, passages), min(top, len(starts) - 1)
+    size = min(top, len(starts) - 1)
     chosen, scores = np.empty((len(queries), size), np.int64), np.empty((len(queries), size), np.float32)
     if not size:
         return chosen, scores
@@ -31,12 +32,14 @@ def best_documents(
     weights = np.add.reduceat(1 / passages.arrays[3], starts[:-1])
     documents = starts, owners, weights, 0.125 + 0.375 * weights / weights.mean()
 
+    # A query word keeps the model's weight. By the pool's, a small word that the other language lacks would be rare.
+    arrays = side_arrays(queries), passages.arrays, link_words(queries, passages.sentences, MOST_LINKS)
+
     def search(block: slice) -> None:
         _search(
             block.start,
-            *pool.sides,
-            pool.links,
-            pool.candidates.tokens.postings,
+            *arrays,
+            passages.sentences.tokens.postings,
             documents,
             chosen[block],
             scores[block],

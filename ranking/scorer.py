@@ -80,12 +80,18 @@ class Scorer:
 
     def search_documents(self, queries: Sequence[str], index: DocumentIndex, top: int) -> tuple[np.ndarray, np.ndarray]:
         """Each query's best documents and their scores. One that scores 0 is no hit."""
+        from pairrank.features.searching import for_search
         from pairrank.ranking.document_matching import best_documents
 
-        prepared = partial(PreparedTexts.of(queries).sentences, self.featurizer, int(self.backwards))
-        query_set, passages = _both(
-            prepared, partial(self.inverted, index.passages), min(len(queries), len(index.passages))
-        )
+        def prepare(texts: PreparedTexts, side: int) -> Sentences:
+            return for_search(self.featurizer, texts, texts.tokens(self.featurizer), side)
+
+        def invert() -> InvertedIndex:
+            return InvertedIndex(prepare(index.passages, int(not self.backwards)), exhaustive=True)
+
+        asking = partial(prepare, PreparedTexts(queries), int(self.backwards))
+        inverted = partial(index.passages.once, (self.featurizer, self.backwards), invert)
+        query_set, passages = _both(asking, inverted, min(len(queries), len(index.passages)))
         return best_documents(query_set, passages, index.starts, top)
 
     def inverted(self, candidates: Sequence[str]) -> InvertedIndex:

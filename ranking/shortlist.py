@@ -18,7 +18,7 @@ _PRIOR_SENTENCES = 300
 _COMMONEST_RARITY = 1.2
 # Up to here, matching every candidate costs little more than pruning.
 LARGEST_EXHAUSTIVE = 20_000
-_MOST_PRUNED_LINKS = 1024
+MOST_LINKS = 1024
 _LEADERS_A_PLACE = 8
 
 
@@ -29,7 +29,7 @@ class InvertedIndex:
         self.sentences = sentences
         holders = np.diff(sentences.tokens.postings[0])
         self.weighted = replace(sentences, rarities=_blend(sentences.rarities, holders, len(sentences)))
-        self.arrays = _side_arrays(self.weighted)
+        self.arrays = side_arrays(self.weighted)
         is_small = exhaustive or len(sentences) <= LARGEST_EXHAUSTIVE
         self.layout = None if is_small else pruning.Layout.of(sentences.tokens, *self.arrays[3:])
 
@@ -43,26 +43,26 @@ class Pool:
     def __init__(self, queries: Sentences, index: InvertedIndex) -> None:
         self.candidates, self._layout = index.weighted, index.layout
         tokens = self.candidates.tokens
-        self.links = link_words(queries, index.sentences, _MOST_PRUNED_LINKS if self._layout else len(tokens.words))
-        matches = matches_in_pool(self.links, tokens)
+        self._links = link_words(queries, index.sentences, MOST_LINKS if self._layout else len(tokens.words))
+        matches = matches_in_pool(self._links, tokens)
         self.queries = replace(queries, rarities=_blend(queries.rarities, matches, len(tokens)))
-        self.sides = _side_arrays(self.queries), index.arrays
+        self._sides = side_arrays(self.queries), index.arrays
 
     @cached_property
     def _leads(self) -> tuple[np.ndarray, ...]:
         posting_starts = self.candidates.tokens.postings[0]
-        return pruning.leads_of(self.links, self.sides[0][2], self.sides[1][2], posting_starts, len(self.candidates))
+        return pruning.leads_of(self._links, self._sides[0][2], self._sides[1][2], posting_starts, len(self.candidates))
 
     def shortlist(self, queries: slice, size: int) -> np.ndarray:
         """For each of these queries its `size` best candidates, the best first and equals in line order."""
         count, wanted = queries.stop - queries.start, _LEADERS_A_PLACE * max(size, 12)
         if self._layout and wanted * pruning.BLOCK <= len(self.candidates):
             leaders, scores = np.empty((count, wanted), np.int64), np.empty((count, wanted), np.float32)
-            arrays = *self.sides, self.links, self._leads, tuple(self._layout)
+            arrays = *self._sides, self._links, self._leads, tuple(self._layout)
             pruning.leading_candidates(queries.start, *arrays, leaders, scores)
             return np.take_along_axis(leaders, np.lexsort((leaders, -scores))[:, :size], axis=1)
         best = np.empty((count, min(size, len(self.candidates))), np.int64)
-        _best_candidates(queries.start, *self.sides, self.links, self.candidates.tokens.postings, best)
+        _best_candidates(queries.start, *self._sides, self._links, self.candidates.tokens.postings, best)
         return best
 
 
@@ -71,7 +71,7 @@ def _blend(rarities: np.ndarray, sentences_with_word: np.ndarray, sentences: int
     return np.clip(-np.log(share), 0.3, 9).astype(np.float32)
 
 
-def _side_arrays(sentences: Sentences) -> tuple[np.ndarray, ...]:
+def side_arrays(sentences: Sentences) -> tuple[np.ndarray, ...]:
     tokens = sentences.tokens
     weights = np.where(sentences.rarities < _COMMONEST_RARITY, np.float32(0), sentences.weights)
     totals = _sentence_totals(tokens.ids, tokens.starts, weights, tokens.words.roman_lengths)
