@@ -6,7 +6,7 @@ STAGE := $(BIN)/python -P -m pairrank.pipeline
 CHOOSE := $(BIN)/python -P -m pairrank.pipeline.choose
 NEEDS_DATA = @test -n "$(DATA)" || { echo "name the data folder: make $@ DATA=folder (see docs/benchmarks.md)"; exit 2; }
 
-.PHONY: setup run europarl compare transformers default-model bench test lint
+.PHONY: setup run europarl compare transformers classics default-model bench test lint
 
 setup: .venv/pipeline
 
@@ -39,6 +39,11 @@ transformers: setup .venv/transformers
 	$(BIN)/dvc repro
 	@cat reports/europarl/transformers/$(BUDGET)/README.md
 
+classics: setup .venv/transformers
+	$(NEEDS_DATA)
+	$(CHOOSE) classics_data="$(DATA)"
+	$(BIN)/dvc repro classics/dvc.yaml
+
 default-model: setup .venv/transformers
 	$(NEEDS_DATA)
 	$(STAGE) default_model "$(DATA)"
@@ -57,7 +62,7 @@ test: setup .venv/transformers
 lint: setup
 	rm -rf build/typing
 	mkdir -p build/typing/pairrank
-	for file in pairrank/*.py $(FOLDERS:%=%/*.py); do \
+	for file in pairrank/*.py pairrank/web/*.py $(FOLDERS:%=%/*.py); do \
 		link=build/typing/pairrank/$${file#pairrank/}; mkdir -p $$(dirname $$link); ln -s "$(CURDIR)/$$file" $$link; done
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -217,6 +217,52 @@ stages:
         - outputs/${dataset}/results/${key}.json
         - outputs/${dataset}/models/${key}
 
+  rank_by_spaces:
+    foreach: ${pairs}
+    do:
+      cmd: ${run} rank_by_spaces ${key}
+      params: [seed, evaluate.queries]
+      deps:
+        - corpus
+        - embeddings
+        - features
+        - ranking
+        - evaluation/metrics.py
+        - evaluation/retrieval.py
+        - evaluation/filtering.py
+        - evaluation/spoilers.py
+        - training/spaces.py
+        - pipeline/run.py
+        - pipeline/rank_by_spaces.py
+        - outputs/${dataset}/splits/${key}
+      outs:
+        - outputs/${dataset}/results/${key}.spaces.json
+
+  search_documents:
+    cmd: ${run} search_documents ${train_on}
+    params: [seed]
+    deps:
+      - corpus
+      - embeddings
+      - features
+      - ranking
+      - evaluation/document_task.py
+      - evaluation/metrics.py
+      - evaluation/retrieval.py
+      - evaluation/filtering.py
+      - evaluation/spoilers.py
+      - training/classifiers.py
+      - pipeline/run.py
+      - pipeline/stored.py
+      - pipeline/finalists.py
+      - pipeline/search_documents.py
+      - outputs/${dataset}/splits/${train_on}
+      - outputs/${dataset}/models/${train_on}
+      - outputs/${dataset}/classifiers
+      - outputs/${dataset}/results/valid.json
+    outs:
+      - outputs/${dataset}/results/documents.json
+
   report:
     cmd: ${run} report ${train_on}
     params: [seed, pairs, classifiers]

@@ -25,6 +25,13 @@ CLASSIFIERS_VALID = {
     "mlp": (0.6198, 0.8477, 0.8477),
 }
 
+DOCUMENTS = {
+    "vecmap_jaccard": "0.1181",
+    "naive_bayes": "0.0003",
+    "logistic_regression": "0.0079",
+    "xgboost": "0.0022",
+    "mlp": "0.0004",
+}
 # All features, those selected, and how many of these are embedding-based and text-based.
 SUBSET_SIZES = {
     "naive_bayes": (97, 12, 4, 8),

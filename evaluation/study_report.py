@@ -13,7 +13,7 @@ _VARIANTS = {"all_features": "All features", "selected": "Forward selection", "f
 
 @dataclass(frozen=True)
 class StudyReport:
-    """What the stages measured. `data`, `alignments` and `test` go by pair, and `selections` by classifier."""
+    """What the stages measured. `selections` go by classifier, and all but `valid` and `documents` by pair."""
 
     dataset: str
     trained_on: str
@@ -23,6 +23,8 @@ class StudyReport:
     selections: Mapping[str, Any]
     valid: Mapping[str, Any]
     test: Mapping[str, Any]
+    spaces: Mapping[str, Any]
+    documents: Mapping[str, Any]
 
     def main_rankers(self) -> list[str]:
         """The study's unsupervised choice, each final classifier, and any other that valid found best."""
@@ -53,7 +55,11 @@ class StudyReport:
                 published.table_cell(name, self.test),
             ]
 
-        return table(["Test MAP", *self.test, "Published, on Europarl"], map(row, self.main_rankers()))
+        spaces = [
+            [title(method), *(with_interval(own[method]) for own in self.spaces.values()), None]
+            for method in self.spaces[self.trained_on]
+        ]
+        return table(["Test MAP", *self.test, "Published, on Europarl"], [*map(row, self.main_rankers()), *spaces])
 
     def markdown(self) -> str:
         sections = [
@@ -63,10 +69,16 @@ class StudyReport:
             "those of Bui, Langenbahn and Sabel (2021), from 100 queries on the official Europarl v7 with fastText "
             "vectors: they have a standard error of about 0.03, and stand beside ours for orientation.",
             "## Test",
-            f"The classifiers saw only {self.trained_on}. A star marks each feature set's best on valid.",
+            f"The classifiers saw only {self.trained_on}. A star marks each feature set's best on valid. The last "
+            "three rows are the classic spaces, each fitted on its pair's own training text; they rank their best 100.",
             self.test_table(),
             "XLM-R is too slow for whole pools. `make transformers` sets it beside these, in `transformers/`.",
             "![Test MAP by language](plots/map_by_language.png)",
+            f"## Documents, test {self.trained_on}",
+            f"{self.documents['documents']:,} runs of target sentences are the documents, and each is sought by the "
+            "source of one sentence. `search` has the same aligned vectors as the classifiers. The published figures "
+            "are for 5,000 Wikipedia articles.",
+            self._document_table(),
             "## Data",
             self._data_table(),
             "## Word translation",
@@ -84,6 +96,13 @@ class StudyReport:
             self._full_table(),
         ]
         return "\n\n".join(sections) + "\n"
+
+    def _document_table(self) -> str:
+        rows = [
+            [title(name), with_interval(own), published.DOCUMENTS.get(name.removesuffix("/study/final"))]
+            for name, own in self.documents["metrics"].items()
+        ]
+        return table(["Ranker", "MAP", "Published"], rows)
 
     def _data_table(self) -> str:
         rows = [

@@ -14,6 +14,10 @@ _WORDS = {
     "logistic_regression": "Logistic regression",
     "xgboost": "XGBoost",
     "mlp": "MLP",
+    "cl-lsi": "CL-LSI",
+    "mds": "MDS",
+    "cca": "Multi-view CCA",
+    "search": "pairrank search",
 }
 _VARIANTS = {"all_features": ", all features", "selected": ", before grid search", "final": ""}
 

@@ -118,6 +118,11 @@ def _parser() -> argparse.ArgumentParser:
     classify.add_argument("--method", choices=("lri", "vectors"), default="lri", help="how a text is read (lri)")
     classify.add_argument("--dimensions", type=_positive, default=10_000, metavar="N", help="for lri (10000)")
 
+    serve = add("serve", needs_langs=False)
+    serve.add_argument("--port", type=_natural, default=8000, metavar="N", help="0 takes any that is free (8000)")
+    serve.add_argument("--host", default="127.0.0.1", metavar="NAME", help="where to listen (127.0.0.1)")
+    serve.add_argument("--documents", metavar="PATH", help="a collection to search: a file, a folder or an index")
+
     align = add("align")
     align.add_argument("source", metavar="SOURCE_VECTORS", help=".vec, .vec.gz, .bin or spacy:NAME")
     align.add_argument("target", metavar="TARGET_VECTORS")
@@ -130,7 +135,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument("pairs", metavar="PAIRS", help="a file of pairs, or the sources; - is standard input")
         command.add_argument("targets", nargs="?", metavar="TARGETS", help="the targets, line by line")
     for command in (rank, score, sift, train, evaluate):
-        command.add_argument("--columns", type=_two, metavar="A,B", help="the source's and target's, by name or from 1")
+        command.add_argument("--columns", metavar="A,B", help="the source's and target's, by name or from 1")
         command.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     train.add_argument("further", nargs="*", metavar="MORE", help="with --method: a file for each further language")
     for command in (rank, search, mine, classify):
@@ -140,13 +145,13 @@ def _parser() -> argparse.ArgumentParser:
     for command in (score, sift, mine):
         command.add_argument("--cluster", metavar="ADDRESS", help="a Dask scheduler to run on; 'local' starts one")
         command.add_argument("--work", metavar="DIR", help="keep the record of finished shards here")
-    for command in (rank, index, search, score, sift, mine, evaluate):
+    for command in (rank, index, search, score, sift, mine, evaluate, serve):
         command.add_argument("--model", metavar="DIR", help="a model folder (the default model)")
     for command in (rank, evaluate):
         command.add_argument("--rerank", metavar="MODEL", help="a transformer for the queries that are in doubt")
-    for command in (rank, index, search, score, sift, mine, train, evaluate):
+    for command in (rank, index, search, score, sift, mine, train, evaluate, serve):
         command.add_argument("--table", metavar="DIR", help="read LaBSE's files from here and download nothing")
-    for command in (rank, index, search, score, sift, mine, train, evaluate, classify):
+    for command in (rank, index, search, score, sift, mine, train, evaluate, classify, serve):
         command.add_argument("--encoding", metavar="NAME", help="the inputs' encoding (detected)")
     for command, least in ((sift, THRESHOLD), (mine, MINING_THRESHOLD)):
         command.add_argument(
@@ -163,13 +168,6 @@ def _natural(text: str, least: int = 0) -> int:
     if not text.isdecimal() or int(text) < least:
         raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of at least {least}")
     return int(text)
-
-
-def _two(text: str) -> tuple[str, str]:
-    names = [name.strip() for name in text.split(",")]
-    if len(set(names)) != 2 or len(names) != 2:
-        raise argparse.ArgumentTypeError(f"'{text}' is not two different columns, such as 3,4")
-    return names[0], names[1]
 
 
 def _share(text: str) -> float:

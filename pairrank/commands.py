@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 import pairrank
 from pairrank.corpus.compression import display_name
 from pairrank.corpus.documents import read_documents
-from pairrank.corpus.errors import PairrankError
-from pairrank.corpus.formats.rows import Reading
+from pairrank.corpus.errors import PairrankError, import_extra
+from pairrank.corpus.formats.rows import Reading, parse_columns
 from pairrank.corpus.languages import language_code, parse_language_list, parse_languages
 from pairrank.corpus.pairs import read_lists, read_pairs, read_sentences
 from pairrank.corpus.shards import is_sharded, shard_files
@@ -189,6 +189,17 @@ def classify(arguments: Namespace) -> None:
         log.info("Against the given labels: micro-F1 %.3f, macro-F1 %.3f", *f1_scores(labels, predicted))
 
 
+def serve(arguments: Namespace) -> None:
+    """Serve a page to rank, review and explore on, and a JSON API."""
+    server = import_extra("pairrank.web.server", "serve")
+    if arguments.documents and not arguments.langs:
+        raise PairrankError("--documents needs --langs: the queries' language and then the documents'")
+    ranker = _ranker(arguments)
+    server.serve(
+        ranker, _collection(arguments, ranker) if arguments.documents else None, arguments.host, arguments.port
+    )
+
+
 def align(arguments: Namespace) -> None:
     """Map two languages' word vectors into one space."""
     options = {name: getattr(arguments, name) for name in ("dictionary", "test", "max_words", "seed")}
@@ -232,7 +243,9 @@ def _collection(arguments: Namespace, ranker: "pairrank.Ranker") -> "pairrank.Do
 
 
 def _reading(arguments: Namespace) -> Reading:
-    return Reading(arguments.langs, arguments.encoding, arguments.columns, arguments.sheet)
+    return Reading(
+        arguments.langs, arguments.encoding, arguments.columns and parse_columns(arguments.columns), arguments.sheet
+    )
 
 
 def _pairs(arguments: Namespace) -> tuple[list[str], list[str]]:

@@ -116,6 +116,10 @@ def filter_file(
     return counts
 
 
+def scored_batches(ranker: "Ranker", source: PairFile, reading: Reading) -> Iterator[tuple[list[Row], list[float]]]:
+    yield from _judged(source, reading, lambda batch: ranker.score(*_sides(batch)).tolist(), Counts())
+
+
 def _opened(pairs: str | Path, targets: str | Path | None, reading: Reading) -> Any:
     if targets and Path(pairs).is_file() and Path(targets).is_file():
         # Unequal line counts would show only at the end. Counting first takes a fiftieth of the time.

@@ -47,4 +47,6 @@ def gather(run: Run, trained_on: str) -> StudyReport:
         {kind: read_json(run.path("selections", f"{kind}.json")) for kind in run.params["classifiers"]},
         read_json(run.path("results", "valid.json")),
         {pair: read_json(run.path("results", f"{pair}.json")) for pair in pairs},
+        {pair: read_json(run.path("results", f"{pair}.spaces.json")) for pair in pairs},
+        read_json(run.path("results", "documents.json")),
     )

@@ -14,6 +14,7 @@ from pairrank.corpus.languages import parse_languages
 from pairrank.corpus.splits import Corpus, read_split
 
 PARAMS = Path("params.yaml")
+CLASSICS = Path("outputs", "classics")
 FEATURE_SETS = ("study", "full")
 
 
@@ -32,6 +33,10 @@ class Run:
     @property
     def signature(self) -> str:
         return f"pairrank {version('pairrank')}, seed {self.seed}"
+
+    @property
+    def classics_data(self) -> Path:
+        return Path(self.params["classics_data"])
 
     def path(self, *parts: str) -> Path:
         return Path("outputs", self.params["dataset"], *parts)

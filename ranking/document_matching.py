@@ -1,7 +1,7 @@
 """Soft word matching of a query with whole documents and with their best passages.
 
-A score blends five shares from 0 to 1. A question is found by the first three, a sentence by the fourth, and a whole
-document by the fifth. The blend was chosen on XQuAD in Spanish and Greek, and on Europarl en-fr.
+A score blends six shares from 0 to 1, of which some find a question's answer, some a sentence and some a whole
+document. The blend was chosen on XQuAD in Spanish and Greek, and on Europarl en-fr.
 """
 
 import numpy as np
@@ -14,9 +14,11 @@ from pairrank.features.sentences import Sentences
 from pairrank.ranking.shortlist import MOST_LINKS, InvertedIndex, keep_best, side_arrays
 from pairrank.ranking.word_links import link_words
 
-# Of the query: what the document matches often for its length, as in BM25; what it matches closely; what one passage
-# matches. Then the best passage's soft match with the query, and the share of the document that the query matches.
-_OFTEN, _CLOSELY, _IN_A_PASSAGE, _AS_A_PASSAGE, _OF_THE_DOCUMENT = 0.15, 0.17, 0.2, 0.18, 0.3
+# Of the query: what the document matches often for its length, as in BM25; what it matches closely; and what one
+# passage matches.
+_OFTEN, _CLOSELY, _IN_A_PASSAGE = 0.13, 0.145, 0.17
+# The share of the document that is matched, and the query's soft match with the best passage and with the whole.
+_OF_THE_DOCUMENT, _AS_A_PASSAGE, _AS_A_WHOLE = 0.19, 0.155, 0.21
 _PASSAGES_AT_ONCE = 1 << 20
 
 
@@ -30,7 +32,8 @@ def best_documents(
         return chosen, scores
     owners = np.repeat(np.arange(len(starts) - 1, dtype=np.uint32), np.diff(starts))
     weights = np.add.reduceat(1 / passages.arrays[3], starts[:-1])
-    documents = starts, owners, weights, 0.125 + 0.375 * weights / weights.mean()
+    log_lengths = np.log(np.add.reduceat(np.exp(passages.arrays[4]), starts[:-1]))
+    documents = starts, owners, weights, log_lengths, 0.125 + 0.375 * weights / weights.mean()
 
     # A query word keeps the model's weight. By the pool's, a small word that the other language lacks would be rare.
     arrays = side_arrays(queries), passages.arrays, link_words(queries, passages.sentences, MOST_LINKS)
@@ -62,7 +65,7 @@ def _search(
 ) -> None:
     ids, token_starts, weights, _, log_lengths = queries
     _, _, other_weights, shares, other_log_lengths = passages
-    starts, _, document_weights, _ = documents
+    starts, _, document_weights, document_log_lengths, _ = documents
     uses = np.zeros(len(weights), np.int32)
     for row in range(len(chosen)):
         query = first_query + row
@@ -86,8 +89,10 @@ def _search(
                 covered, ratio = by_passage[passage, 0] / total, log_lengths[query] - other_log_lengths[passage]
                 most, matched = max(most, covered), matched + by_passage[passage, 1]
                 likest = max(likest, soft_match(covered, by_passage[passage, 1] * shares[passage], ratio))
-            whole = by_document[document, 0] / total + _OF_THE_DOCUMENT * matched / document_weights[document]
-            blended[document] = whole + _IN_A_PASSAGE * most + _AS_A_PASSAGE * likest
+            found, matched = by_document[document, 0] / total, matched / document_weights[document]
+            ratio = 1.5 * (log_lengths[query] - document_log_lengths[document])
+            whole = _OF_THE_DOCUMENT * matched + _AS_A_WHOLE * soft_match(found / (_OFTEN + _CLOSELY), matched, ratio)
+            blended[document] = found + whole + _IN_A_PASSAGE * most + _AS_A_PASSAGE * likest
         keep_best(blended, chosen[row])
         for place in range(chosen.shape[1]):
             scores[row, place] = blended[chosen[row, place]]
@@ -110,7 +115,7 @@ def _add_word(
     """
     link_starts, linked_words, levels = links
     posting_starts, holders = postings
-    _, owners, _, saturations = documents
+    _, owners, _, _, saturations = documents
     reached, touched, by_passage, by_document = state
     count, stamp = np.uint64(0), np.float32(number)
     for link in range(link_starts[word], link_starts[word + 1]):

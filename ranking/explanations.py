@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pairrank.corpus.languages import language_name
+from pairrank.corpus.words import CAPITALISED, PLAIN
 from pairrank.features.matching import LEVEL, PARTNER
 from pairrank.features.numbers import LONE_DIGITS
 from pairrank.ranking.checker import SWEEPING_FAULTS, Findings
@@ -19,6 +20,7 @@ _DOUBTFUL = 0.7
 _WORTH_NAMING = np.log(1 / _DOUBTFUL - 1)
 _LOW_COVERAGE = 0.5
 _WEAKEST_LINK = 0.3
+_SMALL = 2.5
 _MOST_QUOTES = 3
 _LONGEST_QUOTE = 12
 _ROLES = ("source", "target"), ("target", "source")
@@ -45,11 +47,20 @@ class Link(NamedTuple):
     strength: float
 
 
+class Mark(NamedTuple):
+    """A word of the "source" or the "target" that is "unmatched", or a "number" or "negation" that the other lacks."""
+
+    side: str
+    span: tuple[int, int]
+    kind: str
+
+
 @dataclass(frozen=True)
 class Explanation:
     score: float
     reasons: list[Reason]
     links: list[Link] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
 
 
 def explanations(findings: Findings, backwards: bool, below: float, with_links: bool) -> list[Explanation]:
@@ -58,7 +69,8 @@ def explanations(findings: Findings, backwards: bool, below: float, with_links: 
     for pair, score in enumerate(probability(findings.log_odds()).tolist()):
         own = _Pair(findings, pair, _ROLES[backwards])
         reasons = own.reasons(score < below) if score < max(below, _DOUBTFUL) else []
-        results.append(Explanation(score, reasons, own.links(backwards) if with_links else []))
+        links = own.links(backwards) if with_links else []
+        results.append(Explanation(score, reasons, links, own.marks(links) if with_links else []))
     return results
 
 
@@ -110,6 +122,22 @@ class _Pair:
             Link(self._quote(one, one), self._quote(other, other), self._span(one), self._span(other), strength)
             for (one, other), strength in sorted(strengths.items())
         ]
+
+    def marks(self, links: list[Link]) -> list[Mark]:
+        """Small words often have no partner, so they are not marked."""
+        checks, pairs, marks = self.findings.checks, self.findings.pairs, []
+        negations = [np.count_nonzero(checks.negation_marks[own.start : own.stop]) for own in self.tokens]
+        for side, (role, tokens) in enumerate(zip(self.roles, self.tokens, strict=True)):
+            linked = {link.source_span if role == "source" else link.target_span for link in links}
+            for token in tokens:
+                span, word = self._span(token), pairs.layout.words[token]
+                if checks.number_marks[token]:
+                    marks.append(Mark(role, span, "number"))
+                elif checks.negation_marks[token] and negations[side] > negations[1 - side]:
+                    marks.append(Mark(role, span, "negation"))
+                elif span not in linked and pairs.shapes[word] in (PLAIN, CAPITALISED) and pairs.weights[word] > _SMALL:
+                    marks.append(Mark(role, span, "unmatched"))
+        return marks
 
     def _worded(self, fault: str) -> Iterator[Reason]:
         checks = self.findings.checks

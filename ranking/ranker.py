@@ -131,7 +131,7 @@ class Ranker:
     def explain(
         self, sources: Iterable[str], targets: Iterable[str], below: float = THRESHOLD, links: bool = True
     ) -> "list[Explanation]":
-        """For each pair its score, the faults that lower it, and its word links.
+        """For each pair its score, the faults that lower it, and its word links and marked words.
 
         A pair that scores `below` this has a reason even if no fault stands out.
         """

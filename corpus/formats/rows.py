@@ -31,6 +31,13 @@ class Reading:
         return parse_languages(self.langs)
 
 
+def parse_columns(text: str) -> tuple[str, str]:
+    names = [name.strip() for name in text.split(",")]
+    if len(set(names)) != 2 or len(names) != 2:
+        raise PairrankError(f"'{text}' is not two different columns, such as 3,4")
+    return names[0], names[1]
+
+
 class Row(NamedTuple):
     """`record` is what the row's own format writes back. A row with a `fault` has no text to score.
 

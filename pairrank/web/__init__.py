@@ -1,0 +1,1 @@
+"""`pairrank serve`: the JSON API and the page."""
