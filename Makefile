@@ -53,6 +53,8 @@ bench: setup .venv/transformers
 	$(BIN)/python benchmarks/accuracy.py "$(DATA)"
 	$(BIN)/python benchmarks/speed.py "$(DATA)"
 	$(BIN)/python benchmarks/scale.py "$(DATA)"
+	$(BIN)/python benchmarks/search.py "$(DATA)"
+	$(BIN)/python benchmarks/serve.py "$(DATA)"
 	$(BIN)/python benchmarks/rerank.py "$(DATA)"
 
 test: setup .venv/transformers

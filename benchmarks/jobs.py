@@ -77,6 +77,32 @@ def index_recall(sources: str, targets: str, others: str | None = None) -> None:
     print(json.dumps([*found, *seconds]))
 
 
+def labse_search(precision: str, queries: str, documents: str, answers: str) -> None:
+    """What `pairrank search` does, as a user of LaBSE would do it. Prints the MRR."""
+    from pairrank.embeddings.encoder import SentenceEncoder
+    from pairrank.evaluation.metrics import mean_average_precision, true_ranks
+
+    encoder = SentenceEncoder(precision=precision)
+    cosines = encoder.encode(read_lines(queries)) @ encoder.encode(read_lines(documents)).T
+    print(mean_average_precision(true_ranks(cosines, np.loadtxt(answers)[:, None] == np.arange(cosines.shape[1]))))
+
+
+def write_tasks(data: str, folder: str) -> None:
+    """The document tasks as files of queries, documents and answers."""
+    from pathlib import Path
+
+    from pairrank.corpus.classic_corpora import question_task, speech_tasks
+    from pairrank.corpus.text import write_lines
+
+    tasks = {language: question_task(Path(data, "xquad"), language) for language in ("de", "zh")}
+    for name, size in (("few", 100), ("many", 1000)):
+        tasks[name] = speech_tasks(Path(data, "europarl", "en-fr"), size, size * (1 if name == "few" else 5), 0)[0]
+    for name, task in tasks.items():
+        for part, lines in task._asdict().items():
+            write_lines(Path(folder, f"{name}.{part}"), list(map(str, lines)))
+    print("null")
+
+
 def study_features() -> None:
     """All `study` features of 1,000 by 5,000 tagged sentences, from what `make europarl` left."""
     from dataclasses import replace

@@ -1,5 +1,6 @@
 """The corpora of the classic experiments, from a data folder."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
@@ -13,6 +14,7 @@ from pairrank.corpus.splits import split_files
 from pairrank.corpus.text import read_lines
 
 Paragraph = tuple[tuple[str, ...], ...]
+_DIGITS = re.compile(r"\d+")
 
 
 class Task(NamedTuple):
@@ -39,15 +41,20 @@ def table_rows(path: Path, columns: Sequence[str]) -> list[tuple[str, ...]]:
     return [tuple(row[header.index(column)] for column in columns) for row in rows]
 
 
-def paragraphs(folder: Path, split: str, lines: int, seed: int) -> list[Paragraph]:
-    """Runs of so many English and French lines, shuffled. Only the first of those with the same side is kept."""
+def paragraphs(folder: Path, split: str, lines: int, seed: int, with_stock: bool = False) -> list[Paragraph]:
+    """Runs of so many English and French lines, shuffled. Only the first of those with the same side is kept.
+
+    A stock paragraph, such as the calling of a vote, has no line of its own: numbers aside, each occurs ten times.
+    """
     rows, seen, found = aligned_lines(folder, split, ("en", "fr")), set[tuple[str, ...]](), []
     for start in range(0, len(rows) - lines + 1, lines):
         sides = tuple(zip(*rows[start : start + lines], strict=True))
         if seen.isdisjoint(sides):
             seen.update(sides)
             found.append(sides)
-    return [found[place] for place in np.random.default_rng(seed).permutation(len(found))]
+    repeats = Counter(_DIGITS.sub("", line) for own in found for line in own[0])
+    shuffled = [found[place] for place in np.random.default_rng(seed).permutation(len(found))]
+    return [own for own in shuffled if with_stock or any(repeats[_DIGITS.sub("", line)] < 10 for line in own[0])]
 
 
 def chapters(folder: Path, languages: Sequence[str]) -> tuple[list[tuple[int, str]], list[list[str]]]:

@@ -116,7 +116,7 @@ def _parser() -> argparse.ArgumentParser:
     either.add_argument("--out", metavar="DIR", help="train, and write the classifier here")
     either.add_argument("--model", metavar="DIR", help="label the texts with this classifier")
     classify.add_argument("--method", choices=("lri", "vectors"), default="lri", help="how a text is read (lri)")
-    classify.add_argument("--dimensions", type=_positive, default=10_000, metavar="N", help="for lri (10000)")
+    classify.add_argument("--dimensions", type=_positive, default=100_000, metavar="N", help="for lri (100000)")
 
     serve = add("serve", needs_langs=False)
     serve.add_argument("--port", type=_natural, default=8000, metavar="N", help="0 takes any that is free (8000)")

@@ -3,21 +3,18 @@
 import json
 import logging
 from argparse import Namespace
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pairrank
-from pairrank.corpus.compression import display_name
 from pairrank.corpus.documents import read_documents
 from pairrank.corpus.errors import PairrankError, import_extra
-from pairrank.corpus.formats.rows import Reading, parse_columns
 from pairrank.corpus.languages import language_code, parse_language_list, parse_languages
-from pairrank.corpus.pairs import read_lists, read_pairs, read_sentences
-from pairrank.corpus.shards import is_sharded, shard_files
+from pairrank.corpus.pairs import read_lists, read_sentences
+from pairrank.corpus.shards import is_sharded
+from pairrank.inputs import check_languages, collection_of, pairs_of, ranker_of, reading_of, sentences_of
 from pairrank.printing import Ranking, print_counts, print_hits, print_labels, print_rankings, print_rows
 
 if TYPE_CHECKING:
@@ -35,18 +32,18 @@ def rank(arguments: Namespace) -> None:
         queries = read_sentences(arguments.queries, languages.source, arguments.encoding)
         saved = pairrank.Index.load(arguments.candidates) if Path(arguments.candidates).is_dir() else None
         texts = saved.texts if saved else read_sentences(arguments.candidates, languages.target, arguments.encoding)
-        _check_direction(queries, texts, arguments, arguments.queries, arguments.candidates)
-        ranked = _ranker(arguments).rank(queries, saved or texts, arguments.top or 10)
+        check_languages(queries, texts, arguments, arguments.queries, arguments.candidates)
+        ranked = ranker_of(arguments).rank(queries, saved or texts, arguments.top or 10)
         lines = range(1, len(texts) + 1)
         rankings = (Ranking(line, queries[line - 1], own, lines, texts) for line, own in enumerate(ranked, 1))
     else:
-        lists = read_lists(arguments.lists, _reading(arguments))
+        lists = read_lists(arguments.lists, reading_of(arguments))
         sources, candidates = [own.source for own in lists], [own.candidates for own in lists]
-        _check_direction(sources, (text for own in candidates for text in own), arguments, arguments.lists)
+        check_languages(sources, (text for own in candidates for text in own), arguments, arguments.lists)
         rankings = (
             Ranking(own.line, own.source, matches, own.candidate_lines, own.candidates)
             for own, matches in zip(
-                lists, _ranker(arguments).rank_lists(sources, candidates, arguments.top), strict=True
+                lists, ranker_of(arguments).rank_lists(sources, candidates, arguments.top), strict=True
             )
         )
     print_rankings(rankings, arguments.format)
@@ -64,19 +61,19 @@ def index(arguments: Namespace) -> None:
     language = parse_languages(arguments.langs).target
     if arguments.documents:
         documents = read_documents(arguments.candidates, language, arguments.encoding)
-        _ranker(arguments).index_documents(documents).save(arguments.out)
+        ranker_of(arguments).index_documents(documents).save(arguments.out)
     else:
-        _ranker(arguments).index(_sentences(arguments.candidates, language, arguments)[0]).save(arguments.out)
+        ranker_of(arguments).index(sentences_of(arguments.candidates, language, arguments)[0]).save(arguments.out)
     log.info("Saved the index to %s", arguments.out)
 
 
 def search(arguments: Namespace) -> None:
     """Rank documents in another language for each query."""
     languages = parse_languages(arguments.langs)
-    queries, ranker = read_documents(arguments.queries, languages.source, arguments.encoding), _ranker(arguments)
-    collection = _collection(arguments, ranker)
+    queries, ranker = read_documents(arguments.queries, languages.source, arguments.encoding), ranker_of(arguments)
+    collection = collection_of(arguments, ranker)
     documents = collection.documents
-    _check_direction(queries.texts, collection.passages, arguments, arguments.queries, arguments.documents)
+    check_languages(queries.texts, collection.passages, arguments, arguments.queries, arguments.documents)
     print_hits(queries, ranker.search(queries.texts, collection, arguments.top), documents, arguments.format)
 
 
@@ -99,11 +96,11 @@ def mine(arguments: Namespace) -> None:
     names = arguments.sources, arguments.targets
     languages = parse_languages(arguments.langs)
     (sources, in_sources), (targets, in_targets) = (
-        _sentences(*side, arguments) for side in zip(names, languages, strict=True)
+        sentences_of(*side, arguments) for side in zip(names, languages, strict=True)
     )
-    _check_direction(sources, targets, arguments, *names)
+    check_languages(sources, targets, arguments, *names)
     has_shards = any(is_sharded(name) and not is_index(name) for name in names)
-    ranker, options = _ranker(arguments), dict[str, Any]()
+    ranker, options = ranker_of(arguments), dict[str, Any]()
     with ExitStack() as stack:
         if has_shards or arguments.cluster or arguments.work:
             from pairrank.blocks import BlockSearch
@@ -132,7 +129,7 @@ def train(arguments: Namespace) -> None:
         return
     if arguments.further or arguments.dimensions:
         raise PairrankError("further files and --dimensions need a --method")
-    pairs = _pairs(arguments)
+    pairs = pairs_of(arguments)
     table = False if arguments.no_table else arguments.table or True
     ranker = pairrank.train(*pairs, arguments.langs, table=table, vectors=arguments.vectors, seed=arguments.seed)
     ranker.save(arguments.out)
@@ -157,8 +154,8 @@ def evaluate(arguments: Namespace) -> None:
         return
     if not arguments.langs:
         raise PairrankError("name the languages with --langs, or the judgements of a run with --qrels")
-    pairs = _pairs(arguments)
-    print(json.dumps(pairrank.evaluate(_ranker(arguments), *pairs), indent=2))
+    pairs = pairs_of(arguments)
+    print(json.dumps(pairrank.evaluate(ranker_of(arguments), *pairs), indent=2))
 
 
 def classify(arguments: Namespace) -> None:
@@ -194,9 +191,9 @@ def serve(arguments: Namespace) -> None:
     server = import_extra("pairrank.web.server", "serve")
     if arguments.documents and not arguments.langs:
         raise PairrankError("--documents needs --langs: the queries' language and then the documents'")
-    ranker = _ranker(arguments)
+    ranker = ranker_of(arguments)
     server.serve(
-        ranker, _collection(arguments, ranker) if arguments.documents else None, arguments.host, arguments.port
+        ranker, collection_of(arguments, ranker) if arguments.documents else None, arguments.host, arguments.port
     )
 
 
@@ -211,10 +208,6 @@ def align(arguments: Namespace) -> None:
         raise PairrankError(f"VecMap did not converge; {arguments.out} holds its best try. Use a dictionary instead")
 
 
-def _ranker(arguments: Namespace) -> "pairrank.Ranker":
-    return pairrank.Ranker.load(arguments.model, arguments.langs, arguments.table, getattr(arguments, "rerank", None))
-
-
 def _train_space(arguments: Namespace) -> None:
     if arguments.vectors:
         raise PairrankError("--vectors does not go with --method")
@@ -223,7 +216,7 @@ def _train_space(arguments: Namespace) -> None:
         languages = parse_language_list(arguments.langs, len(names))
         sides = [read_sentences(*own, arguments.encoding) for own in zip(names, languages, strict=True)]
     else:
-        languages, sides = list(parse_languages(arguments.langs)), list(_pairs(arguments))
+        languages, sides = list(parse_languages(arguments.langs)), list(pairs_of(arguments))
     if len(set(languages)) < len(languages):
         raise PairrankError("a shared space needs different languages")
     texts = dict(zip(languages, sides, strict=True))
@@ -231,54 +224,6 @@ def _train_space(arguments: Namespace) -> None:
     ranker.save(arguments.out)
     print(f"Validation MAP {ranker.validation['map']:.4f} on {ranker.validation['queries']:,} held-out pairs")
     log.info("Saved the model to %s", arguments.out)
-
-
-def _collection(arguments: Namespace, ranker: "pairrank.Ranker") -> "pairrank.DocumentIndex":
-    from pairrank.ranking.index_files import is_index
-
-    if is_index(arguments.documents):
-        return pairrank.DocumentIndex.load(arguments.documents)
-    language = parse_languages(arguments.langs).target
-    return ranker.index_documents(read_documents(arguments.documents, language, arguments.encoding))
-
-
-def _reading(arguments: Namespace) -> Reading:
-    return Reading(
-        arguments.langs, arguments.encoding, arguments.columns and parse_columns(arguments.columns), arguments.sheet
-    )
-
-
-def _pairs(arguments: Namespace) -> tuple[list[str], list[str]]:
-    pairs = read_pairs(arguments.pairs, arguments.targets, _reading(arguments))
-    _check_direction(*pairs, arguments, arguments.pairs, arguments.targets)
-    return pairs
-
-
-def _check_direction(sources: Any, targets: Any, arguments: Namespace, *names: str | None) -> None:
-    from pairrank.corpus.swaps import check_direction  # it brings numba, which --help does without
-
-    shown = " and ".join(display_name(name) for name in names if name)
-    check_direction(sources, targets, parse_languages(arguments.langs), shown)
-
-
-def _sentences(name: str, language: str, arguments: Namespace) -> tuple[list[str], Callable[[int], tuple[int, str]]]:
-    """The lines of a file, of shards or of an index, and from a place among them to its line and its file."""
-    from pairrank.ranking.index_files import check_language, is_index
-
-    if is_index(name):
-        saved = pairrank.Index.load(name)
-        check_language(saved.language, language)
-        files, parts = [Path(name)], [list(saved.texts)]
-    else:
-        files = shard_files(name)
-        parts = [read_sentences(file, language, arguments.encoding) for file in files]
-    starts = list(accumulate(map(len, parts), initial=0))
-
-    def origin(place: int) -> tuple[int, str]:
-        file = bisect_right(starts, place) - 1
-        return place - starts[file] + 1, str(files[file])
-
-    return [line for part in parts for line in part], origin
 
 
 def _sift(
@@ -290,7 +235,7 @@ def _sift(
 ) -> "list[Counts]":
     """One file in this process, or else shards."""
     outputs = {role: name for role, name in named.items() if name}
-    inputs, reading, ranker = (arguments.pairs, arguments.targets), _reading(arguments), _ranker(arguments)
+    inputs, reading, ranker = (arguments.pairs, arguments.targets), reading_of(arguments), ranker_of(arguments)
     if is_sharded(arguments.pairs) or is_sharded(arguments.targets or "-") or arguments.cluster or arguments.work:
         from pairrank.cluster import Model
         from pairrank.sharding import sift_shards

@@ -18,7 +18,7 @@ settings.load_profile("quick")
 _USERS_ENVIRONMENT = dict(os.environ)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def users_environment():
     return _USERS_ENVIRONMENT
 

@@ -16,7 +16,7 @@ STEM_LENGTH = 5
 
 
 def train_classifier(
-    texts: Iterable[str], labels: Iterable[str], method: str = "lri", dimensions: int = 10_000, seed: int = 0
+    texts: Iterable[str], labels: Iterable[str], method: str = "lri", dimensions: int = 100_000, seed: int = 0
 ) -> TopicClassifier:
     """The `method` is "lri", for Lightweight Random Indexing, or "vectors", for the default model's word vectors.
 

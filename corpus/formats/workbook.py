@@ -2,6 +2,8 @@
 
 import datetime
 import re
+import shutil
+import tempfile
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -120,4 +122,7 @@ def workbook_writer(pairs: PairFile, file: BinaryIO, headings: Sequence[str]) ->
         yield write
     finally:
         sheet.close()
-    book.save(file)
+    with tempfile.TemporaryFile() as whole:  # a zip is written by seeking, which gzip does not allow
+        book.save(whole)
+        whole.seek(0)
+        shutil.copyfileobj(whole, file)

@@ -25,7 +25,7 @@ _Texts = Mapping[str, Sequence[str]]
 
 def measure(data: Path, settings: Mapping[str, Any], seed: int) -> dict[str, Any]:
     languages, stem_length = settings["languages"], settings["stem_length"]
-    train, valid, test = _by_document(aligned_lines(data / "dgt", "all", ("doc", *languages)), languages, seed)
+    train, valid, test = _by_document(aligned_lines(data / "dgt", "all", ("doc", *languages)), languages)
 
     def fitted(count: int, ridge: float, texts: _Texts = train) -> SharedSpace:
         return SharedSpace.of(MultiviewCCA(n_components=count, ridge=ridge, random_state=seed), texts, stem_length)
@@ -88,10 +88,12 @@ def report(results: Mapping[str, Any], folder: Path) -> list[str]:
     ]
 
 
-def _by_document(rows: Sequence[tuple[str, ...]], languages: Sequence[str], seed: int) -> list[_Texts]:
-    """Three fifths of the documents, and a fifth twice. A row goes if any of its segments has been seen."""
-    names = np.random.default_rng(seed).permutation(sorted({row[0] for row in rows})).tolist()
-    split_of = {name: (0, 0, 0, 1, 2)[place % 5] for place, name in enumerate(names)}
+def _by_document(rows: Sequence[tuple[str, ...]], languages: Sequence[str]) -> list[_Texts]:
+    """Whole documents fill the splits 3 : 1 : 1, the longest first. A row goes if any of its segments was seen."""
+    split_of, filled = {}, np.zeros(3)
+    for name, size in Counter(row[0] for row in rows).most_common():
+        split_of[name] = int(np.argmin((filled + size) / (3, 1, 1)))
+        filled[split_of[name]] += size
     splits: list[list[tuple[str, ...]]] = [[], [], []]
     seen: set[tuple[int, str]] = set()
     for name, *segments in sorted(rows, key=lambda row: split_of[row[0]]):

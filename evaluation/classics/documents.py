@@ -13,7 +13,7 @@ from pairrank.evaluation.metrics import ranking_metrics, true_ranks
 from pairrank.evaluation.tables import table, with_interval
 from pairrank.ranking.ranker import Ranker
 
-_DEPTH = 30
+_DEPTH = 16
 
 
 def tasks(data: Path, settings: Mapping[str, Any], seed: int) -> dict[str, tuple[str, Task]]:

@@ -16,6 +16,7 @@ from pairrank.evaluation.classics.common import counted, plot_curves, share_firs
 from pairrank.evaluation.tables import table
 
 _QUERY_WORDS = 5
+_UNSEEN_WEIGHT = 0.5
 _PUBLISHED = {
     "CL-LSI, English to French": 0.983,
     "CL-LSI, French to English": 0.985,
@@ -42,14 +43,12 @@ def measure(data: Path, settings: Mapping[str, Any], seed: int, translations: Se
     if len(translations) != lines * len(test):
         raise PairrankError(f"there are {len(translations):,} machine translations for {lines * len(test):,} lines")
     # This copy of the Hansard has no accents.
-    parts = [
-        [anyascii(" ".join(own[side])) for own in part]
-        for part in (known[:size], known[size:][: len(test)], test)
-        for side in (0, 1)
-    ]
+    with_stock = paragraphs(data / "hansard", "test", lines, seed, with_stock=True)[: len(test)]
+    chosen_parts = known[:size], known[size:][: len(test)], test, with_stock
+    parts = [[anyascii(" ".join(own[side])) for own in part] for part in chosen_parts for side in (0, 1)]
     machine = [anyascii(" ".join(translations[start : start + lines])) for start in range(0, len(translations), lines)]
-    *counts, translated = counted(*parts, machine)
-    train, valid, sought = counts[:2], counts[2:4], counts[4:]
+    *counts, translated = counted(*parts, machine, stem_length=settings["stem_length"])
+    train, valid, sought, stock = counts[:2], counts[2:4], counts[4:6], counts[6:]
 
     curves: dict[str, list[float]] = {"valid": [], "test": []}
     for count in settings["dimensions"]:
@@ -79,6 +78,8 @@ def measure(data: Path, settings: Mapping[str, Any], seed: int, translations: Se
             found[f"Five {kind} words, MT-LSI, {reach}"] = share_first(
                 _cosines(french, in_french, (sought[1], translated)[place])
             )
+    found["With stock paragraphs, CL-LSI, both ways"] = float(np.mean(_both_ways(_cosines(space, *stock))))
+    found["The same, with an axis for each unseen term"] = float(np.mean(_both_ways(_with_unseen(space, *stock))))
     words = sum(len(text.split()) for text in parts[4]) / len(test)
     return {"figures": found, "chosen": chosen, "curves": curves, "words": words, "settings": dict(settings)}
 
@@ -98,6 +99,8 @@ def report(results: Mapping[str, Any], folder: Path) -> list[str]:
         "paragraphs. Published figures are those of Dumais, Landauer and Littman (1996), on another part of the "
         "Hansard.",
         table(["Retrieval", "Measured", "Published"], rows),
+        "Stock paragraphs, in which every line is a set phrase but for its numbers, are left out of all but the last "
+        f"two rows. A term is a word's first {settings['stem_length']} letters. "
         "A short query is the five training words nearest to a paragraph in the space, or its own five heaviest words. "
         "MT-LSI is trained on French alone, and its short queries are French; the talk's are English.",
         "![Mates found, by dimensions](lsi.png)",
@@ -107,6 +110,17 @@ def report(results: Mapping[str, Any], folder: Path) -> list[str]:
 def _cosines(space: CrossLanguageLSI, queries: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
     asked, sought = (space.comparable(space.transform(own)) for own in (queries, documents))
     return space.similarities(asked, sought)
+
+
+def _with_unseen(space: CrossLanguageLSI, queries: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
+    weights = np.full(queries.shape[1], _UNSEEN_WEIGHT, np.float32)
+    weights[space.terms_[0]] = space.weights_[0]
+    unseen = np.setdiff1d(np.arange(len(weights)), space.terms_[0])
+    asked, sought = (
+        unit_rows(np.hstack([rows[:, space.terms_[0]] @ space.components_[0], rows[:, unseen].toarray()]))
+        for rows in (space.weighted(queries, weights), space.weighted(documents, weights))
+    )
+    return np.asarray(asked @ sought.T)
 
 
 def _both_ways(similarities: np.ndarray) -> tuple[float, float]:
@@ -121,8 +135,8 @@ def _apart(views: Sequence[sparse.csr_array]) -> list[sparse.csr_array]:
 
 def _nearest_words(space: CrossLanguageLSI, train: sparse.csr_array, documents: sparse.csr_array) -> sparse.csr_array:
     own = np.isin(space.terms_[0], train.indices)
-    cosines = space.transform(documents) @ unit_rows(space.components_[0][own]).T
-    return _best_of(cosines, space.terms_[0][own], documents.shape[1])
+    products = space.transform(documents) @ (space.components_[0] * space.weights_[0][:, None])[own].T
+    return _best_of(products, space.terms_[0][own], documents.shape[1])
 
 
 def _own_words(space: CrossLanguageLSI, _: sparse.csr_array, documents: sparse.csr_array) -> sparse.csr_array:

@@ -25,6 +25,7 @@ from pairrank.ranking.ranker import Ranker
 from pairrank.ranking.topics import mean_vectors
 
 _MEASURES = ("Micro-F1", "Macro-F1", "Seconds", "Peak MB")
+_LRI, _MOST_DENSE = "LRI, k = 2", 10_000
 _OURS = "pairrank's word vectors"
 
 
@@ -47,7 +48,8 @@ def measure(data: Path, settings: Mapping[str, Any], seed: int) -> dict[str, Any
         }
         for size in settings["dimensions"]:
             for name, method in _REDUCTIONS.items():
-                if size <= len(train.texts) or method not in (_lsa, _domain_model):
+                most = len(train.texts) if method in (_lsa, _domain_model) else _MOST_DENSE
+                if size <= most or name == _LRI:
                     jobs[name, size] = partial(_classified, partial(method, size, seed + draw), train, test)
         for key, job in jobs.items():
             start = time.perf_counter()
@@ -164,7 +166,7 @@ def _peak(job: Callable[[], object]) -> float:
 
 
 _REDUCTIONS: dict[str, Callable[..., Any]] = {
-    "LRI, k = 2": partial(_indexing, 0),
+    _LRI: partial(_indexing, 0),
     "RI, k = 1%": partial(_indexing, 0.01),
     "Achlioptas": _achlioptas,
     "LSA": _lsa,

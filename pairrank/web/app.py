@@ -35,7 +35,7 @@ Field = Annotated[str, Form(max_length=200)]
 
 def create_app(ranker: Ranker, documents: DocumentIndex | None = None, names: Names[str] = ()) -> FastAPI:
     """The API and the page. `documents` are searched by default, and `names` are further ones of this server."""
-    limits = f"A request may have {JSON_MEGABYTES} MB and {schemas.MAX_ITEMS:,} texts a list, or a file of {FILE_MEGABYTES} MB."
+    limits = f"Limits: {JSON_MEGABYTES} MB of JSON, {schemas.MAX_ITEMS:,} texts a list, {FILE_MEGABYTES} MB a file."
     app: FastAPI = FastAPIOffline(title="pairrank", version=version("pairrank"), description=limits, redoc_url=None)
     app.add_middleware(Guard, names=names)
     app.add_exception_handler(PairrankError, _refused)
@@ -60,7 +60,7 @@ def create_app(ranker: Ranker, documents: DocumentIndex | None = None, names: Na
     @app.get("/about")
     def about() -> schemas.About:
         """The server's languages, limit and documents."""
-        collection = documents and _described(_OWN_COLLECTION, documents)
+        collection = _described(_OWN_COLLECTION, documents) if documents else None
         return schemas.About(langs=own_langs, threshold=THRESHOLD, file_megabytes=FILE_MEGABYTES, collection=collection)
 
     @app.post("/rank")

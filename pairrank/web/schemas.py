@@ -81,7 +81,7 @@ class Hit(BaseModel):
     score: float
     text: str = Field(description="Up to its first 2,000 characters")
     category: str | None = None
-    affinities: list[float] | None = Field(None, description="One for each node")
+    affinities: list[float] | None = Field(default=None, description="One for each node")
 
 
 class Found(BaseModel):

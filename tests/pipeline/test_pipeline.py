@@ -95,6 +95,10 @@ def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, ti
     assert min(metrics["en-de"][feature_set]["map"] for feature_set in ("study", "full")) > 0.95
     assert metrics["en-fi"]["full"]["map"] > 0.2  # chance is 0.08
     assert sum(len(path.read_text().splitlines()) for path in Path("outputs/europarl/splits/en-de").glob("*.en")) == 500
+    report = Path("reports/europarl/README.md").read_text()
+    assert (
+        min(float(re.search(rf"{row} +\| ([\d.]+)", report)[1]) for row in ("Multi-view CCA", "pairrank search")) > 0.8
+    )
     assert "en-fi.full.map" in dvc("metrics", "show")
     dvc("plots", "show")
     page = Path("dvc_plots/index.html").read_text()
@@ -108,7 +112,7 @@ def test_the_whole_pipeline(params, server, tmp_path, capsys, default_ranker, ti
     assert stages_run() == []
     params["evaluate"]["shortlist"] = 20
     YAML().dump(params, Path("params.yaml"))
-    assert set(stages_run()) - {"report"} == {"evaluate@en-de", "evaluate@en-fi"}
+    assert set(stages_run()) - {"report"} == {"evaluate@en-de", "evaluate@en-fi", "search_documents"}
     check_the_transformer_stages(params, tiny_transformer)
     write(tmp_path / "own.tsv", ["now\tchanged"])
     assert "prepare@en-fi" in json.loads(dvc("status", "--json"))
@@ -182,10 +186,16 @@ def imported_files(path, found):
     return found
 
 
-@pytest.mark.parametrize(("name", "stage"), YAML(typ="safe").load(ROOT / "dvc.yaml")["stages"].items())
+STAGES = [
+    own for file in ("dvc.yaml", "classics/dvc.yaml") for own in YAML(typ="safe").load(ROOT / file)["stages"].items()
+]
+
+
+@pytest.mark.parametrize(("name", "stage"), STAGES)
 def test_each_stage_lists_all_of_its_code(name, stage):
     stage = stage.get("do", stage)
     deps, script = stage["deps"], f"pipeline/{stage['cmd'].split()[1]}.py"
-    assert [
-        file for file in imported_files(script, {script}) if file not in deps and file.split("/")[0] not in deps
-    ] == []
+    files = imported_files(script, {script})
+    if script == "pipeline/classic.py":
+        files |= imported_files(experiment := f"evaluation/classics/{name}.py", {experiment})
+    assert [file for file in files if file not in deps and file.split("/")[0] not in deps] == []

@@ -59,13 +59,13 @@ def test_the_commands_take_an_index_for_its_file(run, tiny_model):
     command = [sys.executable, "-m", "pairrank", "rank", "a.en", "saved", "--langs", "en-de", "--model", tiny_model]
     assert subprocess.check_output(command, text=True) == run("rank a.en a.de")
     assert run("mine a.en saved") == run("mine a.en a.de")
-    assert "candidates in 'de', not in 'fr'" in run("rank a.en saved --langs en-fr", status=1)[1]
+    assert "text in 'de', not in 'fr'" in run("rank a.en saved --langs en-fr", status=1)[1]
     assert "would be lost" in run("index a.de --out .", status=1)[1]
 
 
 def test_a_newer_or_damaged_index_is_refused(default_ranker, tmp_path):
     default_ranker.index(CANDIDATES).save(tmp_path)
-    np.save(tmp_path / "ids.npy", np.zeros(3, np.int32))
+    np.save(tmp_path / "tokens.npy", np.zeros(3, np.int32))
     with pytest.raises(pairrank.PairrankError, match="is damaged"):
         pairrank.Index.load(tmp_path)
     write(tmp_path / "index.json", [json.dumps({"format_version": 99})])
