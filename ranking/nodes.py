@@ -13,12 +13,14 @@ from pairrank.embeddings.mapping import unit_rows
 from pairrank.embeddings.spaces import Space
 from pairrank.embeddings.terms import Vocabulary
 from pairrank.ranking.ranker import Ranker
+from pairrank.ranking.topics import mean_vectors
 
 _MOST_CLUSTERS, _MOST_CATEGORIES = 6, 10
 _HITS_A_CLUSTER = 4
 _LABEL_WORDS = 3
 _STEM_LENGTH = 7
 _SHARPNESS = 8
+_SMALL_WORD_RARITY = 5
 
 
 class Nodes(NamedTuple):
@@ -34,22 +36,26 @@ def category_nodes(categories: Sequence[str]) -> Nodes:
 
 
 def cluster_nodes(ranker: Ranker, texts: Sequence[str]) -> Nodes:
-    """k-means in the hits' own latent space. A label holds the words that set a cluster apart."""
+    """k-means along the hits' main axes. A label holds the words that set a cluster apart."""
     from sklearn.cluster import KMeans
 
     featurizer, nothing = ranker.featurizer, Nodes([], np.empty((len(texts), 0)))
-    tokens = with_ideograph_runs(featurizer.tokenize([text[:MAX_CHARACTERS] for text in texts]))
+    texts = [text[:MAX_CHARACTERS] for text in texts]
+    tokens = with_ideograph_runs(featurizer.tokenize(texts))
     vocabulary = Vocabulary.of([tokens], _STEM_LENGTH, fewest=2)
     if len(texts) < 3 or not len(vocabulary):
         return nothing
     counts, terms = vocabulary.counts(tokens), Words.of(vocabulary.words)
-    # Among a few hits, small words and numbers can be as rare as the topics' own.
-    weights = np.square(featurizer.weights.weigh(terms, int(not ranker.backwards))[0]) if not ranker.space else 1
-    space = Space(n_components=3 * _MOST_CLUSTERS)
-    is_telling = (terms.shapes != NUMBER) & (np.bincount(counts.indices, minlength=len(vocabulary)) > 1)
-    rows = space.weighted(counts, space.term_weights(counts) * weights * is_telling).toarray()
+    space, weights = Space(), (terms.shapes != NUMBER) * (np.bincount(counts.indices, minlength=len(terms)) > 1) * 1.0
+    side = int(not ranker.backwards)
+    if not ranker.space:  # among a few hits, small words can be as rare as a topic's own
+        weights *= np.maximum(featurizer.weights.weigh(terms, side)[0] - _SMALL_WORD_RARITY, 0.01)
+    rows = space.weighted(counts, space.term_weights(counts) * weights).toarray()
     centred = rows - rows.mean(axis=0)
-    places = unit_rows(centred @ np.linalg.svd(centred, full_matrices=False)[2][: space.n_components].T)
+    # Short texts share few words, so where the model has vectors, those say which are alike.
+    spread = mean_vectors(featurizer, texts) if featurizer.table else rows
+    spread = spread - spread.mean(axis=0)
+    places = unit_rows(spread @ np.linalg.svd(spread, full_matrices=False)[2][: 2 * _MOST_CLUSTERS].T)
     count = min(max(len(texts) // _HITS_A_CLUSTER, 2), _MOST_CLUSTERS, len(np.unique(places.round(2), axis=0)))
     if count < 2:
         return nothing

@@ -17,14 +17,15 @@ const rank = action("Ranking…", async (isLatest) => {
   const candidates = byId("candidates").value.normalize().split("\n").filter((line) => line.trim());
   const request = { query: byId("query").value.normalize(), candidates, langs: langs() };
   const { matches } = await post("rank", request);
+  const { scores } = await post("score", { sources: candidates.map(() => request.query), targets: candidates, langs: request.langs });
   if (!isLatest()) return;
   [asked, chosen] = [request, matches[0].candidate];
-  byId("ranked").lastChild.replaceChildren(...matches.map(choice));
+  byId("ranked").lastChild.replaceChildren(...matches.map((match) => choice(match, scores[match.candidate])));
   byId("ranked").hidden = false;
   await explain();
 });
 
-function choice({ candidate, score }) {
+function choice({ candidate, score }, alone) {
   const onchange = () => {
     chosen = candidate;
     explain();
@@ -33,8 +34,7 @@ function choice({ candidate, score }) {
     "label",
     {},
     element("input", { type: "radio", name: "candidate", checked: candidate === chosen, onchange }),
-    element("span", { className: "score" }, score.toFixed(3)),
-    element("meter", { value: score, ariaHidden: "true" }),
+    ...[score, alone].map((value) => element("span", { className: "score" }, value.toFixed(3))),
     element("span", { dir: "auto" }, asked.candidates[candidate]),
   );
 }
@@ -50,8 +50,8 @@ const explain = action("", async (isLatest) => {
   const { reasons, links, marks } = explanations[0];
   byId("pair").hidden = false;
   byId("verdict").replaceChildren(
-    element("strong", {}, `On its own, this pair scores ${scores[0].toFixed(3)}. `),
-    ...reasons.flatMap((reason) => [element("bdi", {}, reason), ". "]),
+    element("strong", {}, `Score ${scores[0].toFixed(3)}${reasons.length ? ": " : ""}`),
+    ...reasons.flatMap((reason, place) => [place ? "; " : "", element("bdi", {}, reason)]),
   );
   const words = {};
   for (const [side, text] of Object.entries(texts)) {
