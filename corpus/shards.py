@@ -8,6 +8,7 @@ from pathlib import Path
 from pairrank.corpus.compression import without_compression
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.languages import TABLE_LANGUAGES, named_language
+from pairrank.corpus.text import is_empty
 
 Shard = tuple[Path, Path | None]
 _MARKER = re.compile(r"~\$.*|_(SUCCESS|(common_)?metadata|started.*|committed.*)|Thumbs\.db|desktop\.ini")
@@ -31,6 +32,11 @@ def shard_files(name: str, recursive: bool = False) -> list[Path]:
 
 def pair_shards(pairs: str, targets: str | None, languages: Sequence[str]) -> list[Shard]:
     """Files of pairs; or line-aligned ones, from two sets in the same order or from names such as a.en and a.de."""
+    shards = _paired(pairs, targets, languages)
+    return [shard for shard in shards if not all(path.is_file() and is_empty(path) for path in shard if path)] or shards
+
+
+def _paired(pairs: str, targets: str | None, languages: Sequence[str]) -> list[Shard]:
     files = shard_files(pairs)
     if targets:
         others = shard_files(targets)

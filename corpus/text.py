@@ -29,12 +29,15 @@ class TextStream:
         self, file: "io.BufferedReader[Any]", name: str, languages: Sequence[str], encoding: str | None
     ) -> None:
         self.name, self._file, self._line_feeds = name, file, 0
+        self._has_ended = False
         opening = self._read()
+        while len(opening) < MAX_LINE and not (self._has_ended or b"\n" in opening or b"\r" in opening):
+            opening += self._read()  # the format shows in a whole first line
         self.form, self._pages = opening_form(opening, encoding), code_pages(opening, languages)
         if opening[:1000].count(0) > 1 + len(opening[:1000]) // 50 and not self.form.encoding:
             raise PairrankError(f"{name} is not a text file; if it is UTF-16, add --encoding utf-16-le")
         self._parts = self._decoded(opening)
-        self.head, self._is_whole = next(self._parts).removeprefix("\ufeff"), len(opening) < _PART
+        self.head, self._is_whole = next(self._parts).removeprefix("\ufeff"), self._has_ended
         self._ending = "\r" if "\r" in self.head and "\n" not in self.head else "\n"
         if self.head.endswith("\r", 0, max(self.head.find("\n"), 0)):
             self.form.line_end = "\r\n"
@@ -73,6 +76,7 @@ class TextStream:
                 self._line_feeds += more.count(b"\n")
         except CutOffError as error:
             raise CutOffError(f"{error} (at line {self._line_feeds + 1:,})") from error
+        self._has_ended = len(data) < _PART
         return bytes(data)
 
     def _decoded(self, data: bytes) -> Iterator[str]:
@@ -90,6 +94,11 @@ class TextStream:
             yield decoder.decode(b"", final=True)
         except UnicodeError as error:
             raise PairrankError(f"cannot read {self.name} as {self.form.encoding}: {error}") from error
+
+
+def is_empty(path: Path) -> bool:
+    with open_bytes(path) as file:
+        return len(opening := file.read(100)) < 100 and not opening.strip(b"\xef\xbb\xbf \r\n")
 
 
 def read_lines(path: str | Path, languages: Sequence[str] = (), encoding: str | None = None) -> list[str]:

@@ -12,7 +12,8 @@ from pairrank.corpus.documents import read_documents
 from pairrank.corpus.formats.rows import Reading, parse_columns
 from pairrank.corpus.languages import parse_languages
 from pairrank.corpus.pairs import read_pairs, read_sentences
-from pairrank.corpus.shards import shard_files
+from pairrank.corpus.shards import is_sharded, shard_files
+from pairrank.corpus.text import is_empty
 
 
 def ranker_of(arguments: Namespace) -> "pairrank.Ranker":
@@ -40,7 +41,7 @@ def sentences_of(name: str, language: str, arguments: Namespace) -> tuple[list[s
         check_language(saved.language, language)
         files, parts = [Path(name)], [list(saved.texts)]
     else:
-        files = shard_files(name)
+        files = [own for own in shard_files(name) if not (is_sharded(name) and is_empty(own))]
         parts = [read_sentences(file, language, arguments.encoding) for file in files]
     starts = list(accumulate(map(len, parts), initial=0))
 

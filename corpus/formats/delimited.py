@@ -11,11 +11,12 @@ from typing import Any, BinaryIO
 
 from pairrank.corpus.formats.columns import Table, find_header, usual_width
 from pairrank.corpus.formats.rows import Reading, Row, Write, added_text
+from pairrank.corpus.limits import MAX_LINE
 from pairrank.corpus.text import TextStream
 from pairrank.corpus.tsv import as_no_formula, one_line
 
 _SAMPLE_LINES = 1000
-_MOST_LINES_A_ROW = 200
+_MOST_LINES_A_PAIR, _MOST_LINES_A_DOCUMENT = 200, 100_000
 _QUOTED = re.compile('"(?:[^"]|"")*"')
 # The csv module ends a row at a carriage return. No decoder makes this surrogate, so it can stand in for one.
 _RETURN = "\udc0d"
@@ -37,7 +38,9 @@ class Delimited(Table):
         self.format = "tsv" if self.delimiter == "\t" else "csv"
         self._is_quoted = is_csv or self.format == "csv" or _is_quoted_by_a_spreadsheet(sample)
         self.lay_out(_cells(sample, self.delimiter, self._is_quoted), reading)
-        self._records = _records(text.lines(), self.delimiter, self._is_quoted, self.width)
+        most_lines = _MOST_LINES_A_DOCUMENT if reading.text_headings else _MOST_LINES_A_PAIR
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+        self._records = _records(text.lines(), self.delimiter, self._is_quoted, self.width, most_lines)
         self._above = [raw for _, _, raw in islice(self._records, len(self.above))]
 
     def rows(self) -> Iterator[Row]:
@@ -71,7 +74,7 @@ def csv_line(cells: Iterable[str], delimiter: str) -> str:
 
 
 def _records(
-    lines: Iterable[str], delimiter: str, is_quoted: bool, width: int | None
+    lines: Iterable[str], delimiter: str, is_quoted: bool, width: int | None, most_lines: int = _SAMPLE_LINES
 ) -> Iterator[tuple[int, list[str], str]]:
     """Each row's first line, its cells and its text. A quotation mark that opens no well-formed cell is text.
 
@@ -84,7 +87,7 @@ def _records(
         cells = raw.split(delimiter)
         is_opened = '"' in raw and (opening in raw or raw.startswith('"'))
         if is_opened and (is_quoted or any(cell.count('"') % 2 for cell in cells)):
-            ahead.extend(islice(remaining, _MOST_LINES_A_ROW - len(ahead)))
+            ahead.extend(islice(remaining, most_lines - len(ahead)))
             quoted, used = _quoted_row(chain([line], ahead), delimiter)
             # In plain TSV, only a line break within quotation marks shows that they are a spreadsheet's.
             is_cell = is_quoted or (used > 1 and "\t" not in "".join(quoted))

@@ -106,7 +106,7 @@ def _text_format(text: TextStream, named: str | None) -> str:
         raise PairrankError(f"{text.name} is a web page or XML from line 1, but neither TMX nor XLIFF")
     if _PO_OPENING.match(text.head):
         return "po"
-    if named == "jsonl" or json_object(text.head.lstrip()[: 1 << 16].partition("\n")[0]):
+    if named == "jsonl" or json_object(text.head.lstrip().partition("\n")[0]):
         return "jsonl"
     if named in ("xlsx", "parquet", "tmx", "xliff", "po"):
         raise PairrankError(f"{text.name} is not {named}: line 1 is {text.first_lines(1)[0][:60]!r}")

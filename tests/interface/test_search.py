@@ -78,6 +78,16 @@ def test_ids_are_kept_from_tables_folders_and_indexes(run, tmp_path):
     assert "has the id 'd1' 2 times" in run("search q.tsv d.tsv", status=1)[1]
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.txt"])
+def test_a_table_may_hold_a_very_long_document(tmp_path, name):
+    text = "A line, of many.\n" * 70_000
+    lines = ["id,text", f'a,"{text}"', "b,short"]
+    if name == "a.txt":
+        lines = [json.dumps({"id": own, "text": body}) for own, body in (("a", text), ("b", "short"))]
+    documents = pairrank.read_documents(write(tmp_path / name, lines), "en")
+    assert (documents.ids, documents.texts == [text, "short"]) == (["a", "b"], True)
+
+
 def test_stored_documents_and_spaces_of_their_first_formats_open(trained_ranker):
     stored = Path(__file__).parents[1] / "ranking"
     index = pairrank.DocumentIndex.load(stored / "documents_1")

@@ -29,7 +29,8 @@ def run(run, tmp_path, tiny_model, monkeypatch):
     write(tmp_path / "all.tsv", ["en\tde", *lines])
     for part, start in ((1, 0), (2, 100), (10, 200)):
         write(tmp_path / "shards" / f"part-{part}.tsv", ["en\tde", *lines[start : start + 100]])
-    write(tmp_path / "shards" / "_SUCCESS", [])
+    write(tmp_path / "shards" / "_SUCCESS", ["done"])
+    write(tmp_path / "shards" / "part-3.tsv", [])
     return run
 
 
