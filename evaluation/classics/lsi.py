@@ -1,6 +1,8 @@
 """CL-LSI on the Canadian Hansard: mates, no shared words, short queries, and machine translation."""
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from pairrank.corpus.classic_corpora import paragraphs
 from pairrank.corpus.errors import PairrankError
 from pairrank.embeddings.cl_lsi import CrossLanguageLSI
 from pairrank.embeddings.mapping import unit_rows
+from pairrank.embeddings.spaces import Space
 from pairrank.evaluation.classics.common import counted, plot_curves, share_first
 from pairrank.evaluation.tables import table
 
@@ -58,11 +61,7 @@ def measure(data: Path, settings: Mapping[str, Any], seed: int, translations: Se
     chosen = settings["dimensions"][int(np.argmax(curves["valid"]))]
     space, french = (CrossLanguageLSI(n_components=chosen).fit(views) for views in (train, train[1:]))
     apart = CrossLanguageLSI(n_components=chosen).fit(_apart(train))
-    weights = space.term_weights(sparse.vstack(sought, "csr"))
-
-    def words_alone(queries: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
-        return np.asarray((space.weighted(queries, weights) @ space.weighted(documents, weights).T).toarray())
-
+    words_alone = partial(_shared_words, train)
     figures = [
         *_both_ways(_cosines(space, *sought)),
         *_both_ways(words_alone(*sought)),
@@ -78,6 +77,9 @@ def measure(data: Path, settings: Mapping[str, Any], seed: int, translations: Se
             found[f"Five {kind} words, MT-LSI, {reach}"] = share_first(
                 _cosines(french, in_french, (sought[1], translated)[place])
             )
+    for label, dropped in (("whole words", "^$"), ("whole words but no names or numbers", r"\b[A-Z\d]\w*")):
+        own = counted(*([re.sub(dropped, "", text) for text in parts[part]] for part in (0, 1, 4, 5)))
+        found[f"No LSI, both ways, {label}"] = float(np.mean(_both_ways(_shared_words(own[:2], own[2], own[3]))))
     found["With stock paragraphs, CL-LSI, both ways"] = float(np.mean(_both_ways(_cosines(space, *stock))))
     found["The same, with an axis for each unseen term"] = float(np.mean(_both_ways(_with_unseen(space, *stock))))
     words = sum(len(text.split()) for text in parts[4]) / len(test)
@@ -110,6 +112,15 @@ def report(results: Mapping[str, Any], folder: Path) -> list[str]:
 def _cosines(space: CrossLanguageLSI, queries: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:
     asked, sought = (space.comparable(space.transform(own)) for own in (queries, documents))
     return space.similarities(asked, sought)
+
+
+def _shared_words(
+    train: Sequence[sparse.csr_array], queries: sparse.csr_array, documents: sparse.csr_array
+) -> np.ndarray:
+    """The cosine of the weighted terms themselves. One that training lacks has the full weight."""
+    weights = Space().term_weights(combined := train[0] + train[1])
+    weights[np.setdiff1d(np.arange(len(weights)), combined.indices)] = 1
+    return np.asarray((Space().weighted(queries, weights) @ Space().weighted(documents, weights).T).toarray())
 
 
 def _with_unseen(space: CrossLanguageLSI, queries: sparse.csr_array, documents: sparse.csr_array) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Listen, once the model is warm."""
 
+import gc
 import ipaddress
 import logging
 import socket
@@ -32,5 +33,8 @@ def serve(ranker: Ranker, documents: DocumentIndex | None = None, host: str = "1
         if not is_private:
             log.warning("Anyone who can reach this machine can use this server and read its documents")
         app = create_app(ranker, documents, [host] if is_private else [host, socket.gethostname()])
+        # The command collects garbage rarely, which suits a short run and would let a server grow.
+        gc.freeze()
+        gc.set_threshold(2000)
         log.info("Serving on http://%s:%d", f"[{host}]" if ":" in host else host, port)
         uvicorn.Server(uvicorn.Config(app, log_level="warning", proxy_headers=False, ws="none")).run([listener])
