@@ -1,6 +1,7 @@
 """Users' documents and queries, of any length, with their ids and labels."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 
 from pairrank.corpus.compression import display_name, open_bytes
 from pairrank.corpus.errors import PairrankError
+from pairrank.corpus.formats.aligned import holds_columns
 from pairrank.corpus.formats.columns import NoTextColumnError, Table
 from pairrank.corpus.formats.opening import open_input, pairs_in
 from pairrank.corpus.formats.rows import Reading, as_text
@@ -18,7 +20,7 @@ log = logging.getLogger(__name__)
 
 # Each in the order of preference.
 _TEXTS = ("text", "contents", "content", "body", "query", "question", "document", "paragraph", "passage", "sentence")
-_IDS = ("id", "_id", "qid", "query_id", "query-id", "docid", "doc_id", "document_id", "docno", "pid", "index_id")
+_IDS = ("id", "_id", "qid", "query_id", "docid", "doc_id", "document_id", "docno", "pid", "index_id")
 _LABELS = ("label", "category", "class", "topic")
 
 
@@ -48,7 +50,7 @@ def read_documents(name: str | Path, language: str, encoding: str | None = None,
         try:
             table = pairs_in(kind, content, display_name(name), reading)
         except NoTextColumnError:
-            if kind != "tsv" or not isinstance(content, TextStream):
+            if kind != "tsv" or not isinstance(content, TextStream) or holds_columns(content):
                 raise
             return Documents.of([line.removesuffix("\r") for line in content.lines()])
         if not isinstance(table, Table):
@@ -61,11 +63,13 @@ def read_documents(name: str | Path, language: str, encoding: str | None = None,
 
 
 def _of_table(table: Table, first_column: str) -> Documents:
-    header = [as_text(cell).strip().lower() for cell in table.above[-1]] if table.above else [first_column]
+    header = [_heading(cell) for cell in table.above[-1]] if table.above else [first_column]
     id_at, label_at, title_at = (
         next((header.index(name) for name in names if name in header), None) for names in (_IDS, _LABELS, ["title"])
     )
     rows = [row for row in table.rows() if row.fault or any(as_text(cell).strip() for cell in row.cells)]
+    if not table.above and rows and _heading(rows[0].cells[0]) in (*_IDS, *_LABELS):
+        raise PairrankError(f"{table.name} has a header, but no column named text")
     faulty = [row for row in rows if row.fault]
     if faulty:
         note = f"{table.name}: {len(faulty):,} malformed row(s) left out: line {faulty[0].line:,} {faulty[0].fault}"
@@ -80,6 +84,10 @@ def _of_table(table: Table, first_column: str) -> Documents:
     titles = column(title_at) or [""] * len(rows)
     texts = [f"{title}\n\n{row.source}" if title else row.source for title, row in zip(titles, rows, strict=True)]
     return Documents(texts, [row.line for row in rows], column(id_at), column(label_at))
+
+
+def _heading(cell: object) -> str:
+    return re.sub("[ -]", "_", as_text(cell).strip().lower())
 
 
 def _of_files(name: str, language: str, encoding: str | None) -> Documents:

@@ -1,6 +1,9 @@
 """Compiled kernels. Each compiles on first use, is kept on disk, and releases the GIL, so plain threads suffice."""
 
+import logging
+import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -19,7 +22,16 @@ class _LoadOnlyCache(FunctionCache):
     def load_overload(self, sig: object, target_context: object) -> object:
         rtsys.initialize(target_context)
         with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
+            if loaded := self._load_overload(sig, target_context):
+                return loaded
+        _explain_the_wait()
+        return None
+
+
+@cache
+def _explain_the_wait() -> None:
+    if sys.stderr.isatty():
+        logging.getLogger(__name__).info("Compiling for this machine, once after an install")
 
 
 def kernel(function: Function) -> Function:

@@ -33,7 +33,9 @@ def best_documents(
     owners = np.repeat(np.arange(len(starts) - 1, dtype=np.uint32), np.diff(starts))
     weights = np.add.reduceat(1 / passages.arrays[3], starts[:-1])
     log_lengths = np.log(np.add.reduceat(np.exp(passages.arrays[4]), starts[:-1]))
-    documents = starts, owners, weights, log_lengths, 0.125 + 0.375 * weights / weights.mean()
+    filled = weights[np.diff(passages.sentences.tokens.starts[starts]) > 0]
+    usual = np.float32(filled.mean(dtype=np.float64) if len(filled) else 1)
+    documents = starts, owners, weights, log_lengths, 0.125 + 0.375 * weights / usual
 
     # A query word keeps the model's weight. By the pool's, a small word that the other language lacks would be rare.
     arrays = side_arrays(queries), passages.arrays, link_words(queries, passages.sentences, MOST_LINKS)

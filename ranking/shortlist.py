@@ -27,8 +27,8 @@ class InvertedIndex:
 
     def __init__(self, sentences: Sentences, exhaustive: bool = False) -> None:
         self.sentences = sentences
-        holders = np.diff(sentences.tokens.postings[0])
-        self.weighted = replace(sentences, rarities=_blend(sentences.rarities, holders, len(sentences)))
+        holders, filled = np.diff(sentences.tokens.postings[0]), int(np.count_nonzero(sentences.tokens.lengths))
+        self.weighted = replace(sentences, rarities=_blend(sentences.rarities, holders, filled))
         self.arrays = side_arrays(self.weighted)
         is_small = exhaustive or len(sentences) <= LARGEST_EXHAUSTIVE
         self.layout = None if is_small else pruning.Layout.of(sentences.tokens, *self.arrays[3:])

@@ -27,7 +27,7 @@ class Aligned(PairFile):
     def __init__(self, sources: TextStream, targets: TextStream) -> None:
         super().__init__(f"{sources.name} and {targets.name}")
         self._texts = sources, targets
-        if all(_is_table(text) for text in self._texts):
+        if all(holds_columns(text) for text in self._texts):
             raise PairrankError(
                 f"{self.name} both hold columns, not one sentence a line; to read them as shards, put the pattern "
                 "in quotes or name their folder"
@@ -63,6 +63,6 @@ class Aligned(PairFile):
         yield write
 
 
-def _is_table(text: TextStream) -> bool:
+def holds_columns(text: TextStream) -> bool:
     lines = [line.strip() for line in text.first_lines(20) if line.strip()]
     return len(lines) > 1 and all("\t" in line for line in lines)

@@ -60,7 +60,7 @@ def test_chinese_is_found_by_its_words_and_by_the_sound_of_a_name(shipped_model)
 
 
 def test_ids_are_kept_from_tables_folders_and_indexes(run, tmp_path):
-    write(tmp_path / "q.tsv", ["Export", "pid\tQID\tQuestion", f"x\tq1\t{SOURCES[7]}", "", f"x\tq2\t{ENGLISH[2]}"])
+    write(tmp_path / "q.tsv", ["Export", "pid\tQuery ID\tQuestion", f"x\tq1\t{SOURCES[7]}", "", f"x\tq2\t{ENGLISH[2]}"])
     write(tmp_path / "d.jsonl", [json.dumps({"_id": f"d {at}", "text": text}) for at, text in enumerate(GERMAN[:3])])
     write(tmp_path / "d.tsv", [f"d{at}\t{text}" for at, text in enumerate(GERMAN[:3])])
     for name, text in zip(("a/1.txt", "a/2.txt", "b/_3.txt", "empty"), [*GERMAN[:3], ""], strict=True):
@@ -76,6 +76,17 @@ def test_ids_are_kept_from_tables_folders_and_indexes(run, tmp_path):
     assert "an index of documents" in run("rank a.en saved", status=1)[1]
     write(tmp_path / "d.tsv", ["d1\ta b", "d1\tc d"])
     assert "has the id 'd1' 2 times" in run("search q.tsv d.tsv", status=1)[1]
+
+
+def test_blank_documents_change_no_score(trained_ranker):
+    plain, padded = (trained_ranker.search(SOURCES[:5], own, 3) for own in (GERMAN, [*GERMAN, "", " "]))
+    assert plain == padded
+
+
+@pytest.mark.parametrize("header", ["Doc ID\tcategory", "id\tnote\tremarks"])
+def test_a_table_without_a_column_of_text_is_refused(tmp_path, header):
+    with pytest.raises(pairrank.PairrankError, match="no column named text"):
+        pairrank.read_documents(write(tmp_path / "a", [header, header.replace("Doc ID", "1")]), "en")
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.txt"])
