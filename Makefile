@@ -41,7 +41,7 @@ transformers: setup .venv/transformers
 
 classics: setup .venv/transformers
 	$(NEEDS_DATA)
-	$(CHOOSE) classics_data="$(DATA)"
+	cd classics && ../$(CHOOSE) corpora="$(DATA)"
 	$(BIN)/dvc repro classics/dvc.yaml
 
 default-model: setup .venv/transformers

@@ -52,14 +52,12 @@ def ranking(data: Path, scratch: Path, precision: str) -> Iterator[Row]:
 
 
 def scoring(data: Path, scratch: Path) -> Iterator[Row]:
-    for count in (19_518, None):
-        files = [head(data / "europarl" / "en-fr" / f"all.{language}.gz", count, scratch) for language in ("en", "fr")]
-        with files[0].open("rb") as file:
-            pairs = sum(1 for _ in file)
-        cost = command("score", *files, langs="en-fr", repeats=3)
-        yield f"`pairrank score`, en-fr, {pairs:,} pairs", cost, f"{pairs / cost.seconds:,.0f} pairs a second"
-        cost = command("filter", *files, "--out", scratch / "kept", "--rejected", scratch / "rest", langs="en-fr")
-        yield f"`pairrank filter`, en-fr, {pairs:,} pairs", cost, f"{pairs / cost.seconds:,.0f} pairs a second"
+    pairs = 20_000
+    files = [head(data / "europarl" / "en-fr" / f"all.{language}.gz", pairs, scratch) for language in ("en", "fr")]
+    cost = command("score", *files, langs="en-fr", repeats=3)
+    yield f"`pairrank score`, en-fr, {pairs:,} pairs", cost, f"{pairs / cost.seconds:,.0f} pairs a second"
+    cost = command("filter", *files, "--out", scratch / "kept", "--rejected", scratch / "rest", langs="en-fr")
+    yield f"`pairrank filter`, en-fr, {pairs:,} pairs", cost, f"{pairs / cost.seconds:,.0f} pairs a second"
     cost = Cost(answer_of("loaded", "score", *files, 1))
     yield f"`Ranker.score`, en-fr, {pairs:,} pairs", cost, f"{pairs / cost.seconds:,.0f} pairs a second"
 

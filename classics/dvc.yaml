@@ -1,20 +1,19 @@
 # `make classics` runs these. They stand apart so that `dvc repro` in the root does not need their corpora.
 vars:
-  - ../params.yaml
   - run: PATH=".venv/bin:$PATH" python -P -m pairrank.pipeline
 
 stages:
   translate:
     wdir: ..
     cmd: ${run} translate
-    params: [seed, classics.translator, classics.lsi.lines, classics.lsi.test]
+    params: [seed, classics/params.yaml: [translator, lsi.lines, lsi.test]]
     deps:
       - corpus
       - embeddings/transformer.py
       - embeddings/translator.py
       - pipeline/run.py
       - pipeline/translate.py
-      - ${classics_data}/hansard
+      - ${corpora}/hansard
     outs:
       - outputs/classics/translations.en
       - outputs/classics/translations.fr
@@ -22,7 +21,7 @@ stages:
   lsi:
     wdir: ..
     cmd: ${run} classic lsi
-    params: [seed, classics.lsi]
+    params: [seed, classics/params.yaml: [lsi]]
     deps:
       - corpus
       - embeddings
@@ -31,7 +30,7 @@ stages:
       - evaluation/classics/lsi.py
       - pipeline/run.py
       - pipeline/classic.py
-      - ${classics_data}/hansard
+      - ${corpora}/hansard
       - outputs/classics/translations.fr
     outs:
       - outputs/classics/lsi.json
@@ -39,7 +38,7 @@ stages:
   mds:
     wdir: ..
     cmd: ${run} classic mds
-    params: [seed, classics.mds]
+    params: [seed, classics/params.yaml: [mds]]
     deps:
       - corpus
       - embeddings
@@ -48,14 +47,14 @@ stages:
       - evaluation/classics/mds.py
       - pipeline/run.py
       - pipeline/classic.py
-      - ${classics_data}/bible
+      - ${corpora}/bible
     outs:
       - outputs/classics/mds.json
 
   cca:
     wdir: ..
     cmd: ${run} classic cca
-    params: [seed, classics.cca]
+    params: [seed, classics/params.yaml: [cca]]
     deps:
       - corpus
       - embeddings
@@ -70,15 +69,15 @@ stages:
       - evaluation/classics/cca.py
       - pipeline/run.py
       - pipeline/classic.py
-      - ${classics_data}/dgt
-      - ${classics_data}/dictionaries
+      - ${corpora}/dgt
+      - ${corpora}/dictionaries
     outs:
       - outputs/classics/cca.json
 
   topics:
     wdir: ..
     cmd: ${run} classic topics
-    params: [seed, classics.topics]
+    params: [seed, classics/params.yaml: [topics]]
     deps:
       - corpus
       - embeddings
@@ -90,14 +89,14 @@ stages:
       - evaluation/classics/topics.py
       - pipeline/run.py
       - pipeline/classic.py
-      - ${classics_data}/topics
+      - ${corpora}/topics
     outs:
       - outputs/classics/topics.json
 
   documents:
     wdir: ..
     cmd: ${run} classic documents
-    params: [seed, classics.documents]
+    params: [seed, classics/params.yaml: [documents]]
     deps:
       - corpus
       - embeddings
@@ -109,8 +108,8 @@ stages:
       - evaluation/classics/documents.py
       - pipeline/run.py
       - pipeline/classic.py
-      - ${classics_data}/xquad
-      - ${classics_data}/europarl/en-fr
+      - ${corpora}/xquad
+      - ${corpora}/europarl/en-fr
     outs:
       - outputs/classics/documents.json
 

@@ -1,6 +1,7 @@
 """The searches of `mine`, as tasks that any worker can do, and that a rerun skips once they are done."""
 
 import json
+import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -29,8 +30,7 @@ class BlockSearch:
     work: Path
 
     def __call__(self, ranker: Ranker, queries: Sequence[str], candidates: Sequence[str]) -> tuple[Any, Any]:
-        ranker.save(self.work / "model")  # it may have been adapted
-        model = Model.of(ranker, self.work / "model")
+        model = self._shared(ranker)
         key = digest(replace(model, folder=Path()), _text_digest(candidates))
         if not is_index(index := self.work / f"index-{key}"):
             ranker.index(candidates).save(index)
@@ -45,6 +45,15 @@ class BlockSearch:
         clear_drafts(results)
         best, odds = zip(*(map(np.load(path).__getitem__, ("best", "odds")) for path in results), strict=True)
         return np.concatenate(best), np.concatenate(odds)
+
+    def _shared(self, ranker: Ranker) -> Model:
+        """A copy for the workers, since the ranker may have been adapted."""
+        with tempfile.TemporaryDirectory(dir=self.work) as scratch:
+            ranker.save(draft := Path(scratch, "model"))
+            model = Model.of(ranker, draft)
+            if not (folder := self.work / f"model-{model.digest}").exists():
+                draft.rename(folder)
+        return replace(model, folder=folder)
 
 
 def _search_block(model: Model, index: Path, result: Path) -> None:

@@ -166,16 +166,13 @@ def classify(arguments: Namespace) -> None:
         check_destination(Path(arguments.out))
     languages = parse_language_list(arguments.langs or "en", len(arguments.files), may_share=True)
     files = [read_documents(*own, arguments.encoding, "label") for own in zip(arguments.files, languages, strict=True)]
-    texts, labels = (
-        [text for own in files for text in own.texts],
-        [label for own in files for label in own.labels or ()],
-    )
+    texts = [text for own in files for text in own.texts]
+    labels = [label for own in files for label in own.labels or ()]
     if arguments.out:
         if bare := [name for name, own in zip(arguments.files, files, strict=True) if own.labels is None]:
             raise PairrankError(f"{bare[0]} has no labels: it needs a column named label or category")
-        pairrank.train_classifier(texts, labels, arguments.method, arguments.dimensions, arguments.seed).save(
-            arguments.out
-        )
+        model = pairrank.train_classifier(texts, labels, arguments.method, arguments.dimensions, arguments.seed)
+        model.save(arguments.out)
         log.info("Saved a classifier of %s texts to %s", f"{len(texts):,}", arguments.out)
         return
     predicted = pairrank.TopicClassifier.load(arguments.model).predict(texts)
@@ -192,9 +189,8 @@ def serve(arguments: Namespace) -> None:
     if arguments.documents and not arguments.langs:
         raise PairrankError("--documents needs --langs: the queries' language and then the documents'")
     ranker = ranker_of(arguments)
-    server.serve(
-        ranker, collection_of(arguments, ranker) if arguments.documents else None, arguments.host, arguments.port
-    )
+    documents = collection_of(arguments, ranker) if arguments.documents else None
+    server.serve(ranker, documents, arguments.host, arguments.port)
 
 
 def align(arguments: Namespace) -> None:

@@ -35,8 +35,9 @@ class Run:
         return f"pairrank {version('pairrank')}, seed {self.seed}"
 
     @property
-    def classics_data(self) -> Path:
-        return Path(self.params["classics_data"])
+    def classics(self) -> dict[str, Any]:
+        """The params of `make classics`."""
+        return dict(YAML(typ="safe").load(Path("classics") / PARAMS))
 
     def path(self, *parts: str) -> Path:
         return Path("outputs", self.params["dataset"], *parts)

@@ -8,8 +8,8 @@ from pairrank.pipeline.run import CLASSICS, Run
 
 
 def main(run: Run) -> None:
-    settings = run.params["classics"]
-    test = paragraphs(run.classics_data / "hansard", "test", settings["lsi"]["lines"], run.seed)
+    settings = run.classics
+    test = paragraphs(Path(settings["corpora"], "hansard"), "test", settings["lsi"]["lines"], run.seed)
     lines = [line for own in test[: settings["lsi"]["test"]] for line in own[0]]
     write_lines(CLASSICS / "translations.en", lines)
     if Path(settings["translator"]).is_file():

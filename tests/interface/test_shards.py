@@ -101,12 +101,14 @@ def test_mining_on_a_cluster_equals_one_process(run, tmp_path, cluster, adapt):
     write(tmp_path / "a.de", targets[300:])
     for part in range(2):
         write(tmp_path / "left" / f"{part}.en", sources[600 * part : 600 * (part + 1)])
+    own = write(tmp_path / "work" / "model" / "notes", ["the user's"])
     whole, command = rows(run(f"mine a.en a.de {adapt}")), f"mine left a.de {adapt} --cluster {cluster} --work work"
     header, *found = rows(output := run(command))
     assert header == [*whole[0], "source_file", "target_file"]
     assert [[str(int(row[0]) + 600 * (row[5] == "left/1.en")), *row[1:5]] for row in found] == whole[1:]
     again, messages = run(command, status=0)
     assert (again, "Skipping 3 finished blocks of 3" in messages) == (output, True)
+    assert own.exists()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The stages of `make classics`, on small invented corpora."""
 
+import json
 import re
 from pathlib import Path
 
@@ -39,8 +40,8 @@ def write_corpora(data):
 def test_each_experiment_finds_what_is_there_and_reports_it(tmp_path, monkeypatch, default_ranker):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PAIRRANK_THREADS", "1")
-    translations, params = write_corpora(tmp_path / "data"), YAML(typ="safe").load(ROOT / "params.yaml")
-    settings, run = params["classics"], Run(params | {"classics_data": "data"})
+    translations, run = write_corpora(tmp_path / "data"), Run({"seed": 0})
+    settings = YAML(typ="safe").load(ROOT / "classics" / "params.yaml") | {"corpora": "data"}
     settings["lsi"] |= {"train": 100, "test": 50, "dimensions": [2, 100]}
     settings["mds"] = {"draws": 2, "sought": 5, "anchors": 30} | {
         own: [2, 30] for own in ("dimensions", "books", "chapters", "parts")
@@ -54,6 +55,7 @@ def test_each_experiment_finds_what_is_there_and_reports_it(tmp_path, monkeypatc
     settings["topics"] |= {"languages": ["en", "de"], "draws": 1, "dimensions": [2, 50, 1000]}
     settings["documents"] = {"languages": ["de"], "queries": 20, "speeches": 50}
     settings["translator"] = str(write(tmp_path / "own", ["none yet"]))
+    write(tmp_path / "classics" / "params.yaml", [json.dumps(settings)])
     translate.main(run)
     write(tmp_path / "own", map(translations.get, Path("outputs/classics/translations.en").read_text().splitlines()))
     translate.main(run)

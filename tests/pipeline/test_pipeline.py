@@ -60,7 +60,7 @@ def europarl_archive():
 @pytest.fixture
 def params(tmp_path, monkeypatch, server):
     monkeypatch.chdir(tmp_path)
-    for name in (*FOLDERS, ".dvc"):
+    for name in (*FOLDERS, "classics", ".dvc"):
         shutil.copytree(ROOT / name, name, ignore=shutil.ignore_patterns("__pycache__", "cache", "tmp"))
     for name in ("dvc.yaml", ".gitignore", ".dvcignore"):
         shutil.copy(ROOT / name, name)
