@@ -52,6 +52,7 @@ class TextStream:
     def first_lines(self, count: int) -> list[str]:
         """Up to `count` of `lines`, without using them up."""
         lines = self.head.split(self._ending, count)
+        self._check_length(len(lines[0]), 1)
         return lines[:-1] if len(lines) > count or (len(lines) > 1 and not (self._is_whole and lines[-1])) else lines
 
     def lines(self) -> Iterator[str]:
@@ -59,14 +60,17 @@ class TextStream:
         rest, count = "", 0
         for part in self.parts():
             *lines, last = part.split(self._ending)
-            if len(rest) + len(lines[0] if lines else last) > MAX_LINE:
-                raise PairrankError(f"{self.name}: line {count + 1:,} is past the limit of {MAX_LINE:,} characters")
+            self._check_length(len(rest) + len(lines[0] if lines else last), count + 1)
             if lines:
                 lines[0], rest = rest + lines[0], ""
             rest, count = rest + last, count + len(lines)
             yield from lines
         if rest:
             yield rest
+
+    def _check_length(self, length: int, line: int) -> None:
+        if length > MAX_LINE:
+            raise PairrankError(f"{self.name}: line {line:,} is past the limit of {MAX_LINE:,} characters")
 
     def _read(self) -> bytes:
         data = bytearray()

@@ -58,7 +58,8 @@ class JsonLines(Table):
         yield write
 
 
-_decode = json.JSONDecoder(strict=False).decode
+# pandas and Python write NaN for a missing value.
+_decode = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
 
 
 def json_object(line: str) -> dict[str, Any] | None:

@@ -237,6 +237,10 @@ def test_a_workbook_with_several_tables_needs_a_sheet(folder):
     assert pairs_of(folder / "two.xlsx", Reading("en-de", sheet="texts copy"))[0][1] == "Anders"
 
 
+def test_a_missing_json_value_is_blank(folder):
+    assert pairs_of(saved(folder, "a.jsonl", '{"en": NaN, "de": "a"}\n{"en": 5, "de": null}')) == [("", "a"), ("5", "")]
+
+
 def test_columns_are_chosen_by_number_or_by_name(tmp_path):
     lines = [f"http://a/1\thttp://b/1\t{source}\t{target}\t0.9" for source, target in PAIRS]
     assert pairs_of(write(tmp_path / "a", lines), Reading("en-de", columns=("3", "4"))) == PAIRS
@@ -268,6 +272,7 @@ TMX = documents.tmx(PAIRS)
         ),
         ("a.tmx", documents.tmx_of([], '<!DOCTYPE tmx [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>'), "the entity 'b'"),
         ("a.tmx", '<?xml version="1.0"?><Error>Access denied</Error>', "neither TMX nor XLIFF"),
+        ("a.tsv", "x" * 17_000_000, "line 1 is past the limit of 16,000,000"),
         ("a.tmx", "404: Not Found", "is not tmx: line 1 is '404: Not Found'"),
         ("a.tsv", "<!-- proxy -->\n<html><body>Error\tpage", "web page"),
         ("a.xlf", documents.xliff_1(PAIRS).replace('"de"', '"pl"'), "has the languages en-GB and pl, not en-de"),
