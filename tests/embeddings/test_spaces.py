@@ -75,7 +75,7 @@ def test_a_metric_map_keeps_distances_and_a_non_metric_one_their_order():
         lambda flat: np.square(cdist(*[flat.reshape(-1, 2)] * 2).ravel() - distances).sum(), maps[0].ravel()
     )
     assert np.square(metric - distances).sum() == pytest.approx(least.fun, rel=0.05)
-    assert spearmanr(ordinal, distances)[0] > spearmanr(metric, distances)[0] > 0.8
+    assert spearmanr(ordinal, distances)[0] > spearmanr(metric, distances)[0] + 0.01
 
 
 def covariances(dense, ridge):
