@@ -1,11 +1,13 @@
 """Files and folders that appear whole or not at all, and the user's cache."""
 
+import json
 import os
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from pairrank.corpus.errors import PairrankError
 
@@ -41,6 +43,23 @@ def cached(name: str, build: Callable[[Path], object]) -> Path:
             finally:
                 shutil.rmtree(drafts, ignore_errors=True)
     return entry
+
+
+@contextmanager
+def reading_manifest(path: Path, what: str, newest_format: int) -> Iterator[dict[str, Any]]:
+    """The manifest of a saved model or index. What goes wrong while its folder is read means that it is damaged."""
+    try:
+        manifest = json.loads(path.read_bytes())
+        if manifest["format_version"] > newest_format:
+            raise PairrankError(
+                f"{path.parent} has {what} format {manifest['format_version']}, and this pairrank reads up to "
+                f"{newest_format}: upgrade pairrank"
+            )
+        yield manifest
+    except PairrankError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
+        raise PairrankError(f"the {what} in {path.parent} is damaged: {type(error).__name__}: {error}") from error
 
 
 def check_replaceable(folder: Path, own_files: Callable[[Path], set[str]]) -> None:

@@ -31,7 +31,7 @@ class BlockSearch:
 
     def __call__(self, ranker: Ranker, queries: Sequence[str], candidates: Sequence[str]) -> tuple[Any, Any]:
         model = self._shared(ranker)
-        key = digest(replace(model, folder=Path()), _text_digest(candidates))
+        key = digest(model, _text_digest(candidates))
         if not is_index(index := self.work / f"index-{key}"):
             ranker.index(candidates).save(index)
         size = min(max(-(-len(queries) // 4), _SMALLEST_BLOCK), _LARGEST_BLOCK)

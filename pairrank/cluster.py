@@ -8,7 +8,7 @@ import logging
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -28,7 +28,8 @@ _CONNECT_SECONDS = 10
 class Model:
     """What a worker needs to open a ranker. The `digest` tells a model from a later one in the same folder."""
 
-    folder: Path
+    # A run is known by its model's repr, and stays the same run if the model moves.
+    folder: Path = field(repr=False)
     table: Path | None
     languages: tuple[str, str] | None
     asked_for: tuple[str, str] | None

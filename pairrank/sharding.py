@@ -4,7 +4,7 @@ import json
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -88,7 +88,7 @@ def _run_shards(
     for shard, own in zip(shards, outputs, strict=True):
         whole = shard[0].absolute(), shard[1] and shard[1].absolute()
         own = {name: path.absolute() for name, path in own.items()}
-        key = digest(sift.__name__, replace(model, folder=Path()), _stamps(filter(None, whole)), reading, own, options)
+        key = digest(sift.__name__, model, _stamps(filter(None, whole)), reading, own, options)
         tasks.append(ShardTask(sift, model, whole, reading, own, options, work / f"{key}.json"))
     with Workers(cluster) as workers:
         workers.run([task for task in tasks if task.counts() is None], len(tasks), "shards")

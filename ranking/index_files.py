@@ -14,7 +14,7 @@ import numpy as np
 
 from pairrank.corpus.characters import meet
 from pairrank.corpus.errors import PairrankError
-from pairrank.corpus.storage import check_replaceable, replacing_folder
+from pairrank.corpus.storage import check_replaceable, reading_manifest, replacing_folder
 from pairrank.corpus.tokens import Tokens
 from pairrank.corpus.words import Words
 from pairrank.ranking.prepared import PreparedTexts
@@ -76,18 +76,8 @@ def opening(folder: str | Path) -> Iterator[IndexFiles]:
     """Its arrays are read from disk as they are needed."""
     if not Path(folder, MANIFEST).is_file():
         raise PairrankError(f"{folder} has no {MANIFEST}, so it is not an index: make one with 'pairrank index'")
-    try:
-        manifest = json.loads(Path(folder, MANIFEST).read_bytes())
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise PairrankError(
-                f"{folder} has index format {manifest['format_version']}, and this pairrank reads up to "
-                f"{FORMAT_VERSION}: upgrade pairrank"
-            )
+    with reading_manifest(Path(folder, MANIFEST), "index", FORMAT_VERSION) as manifest:
         yield IndexFiles(Path(folder), manifest)
-    except PairrankError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
-        raise PairrankError(f"the index in {folder} is damaged: {type(error).__name__}: {error}") from error
 
 
 def save(

@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from pairrank.corpus.errors import PairrankError
-from pairrank.corpus.storage import check_replaceable, replacing_folder
+from pairrank.corpus.storage import check_replaceable, reading_manifest, replacing_folder
 
 FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
@@ -63,18 +63,8 @@ def load(folder: Path) -> Any:
     if not (folder / MANIFEST).is_file():
         problem = f"has no {MANIFEST}, so it is not a model" if folder.exists() else "does not exist"
         raise PairrankError(f"the model folder {folder} {problem}")
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format_version"] > FORMAT_VERSION:
-            raise PairrankError(
-                f"{folder} has model format {manifest['format_version']}, and this pairrank reads up to "
-                f"{FORMAT_VERSION}: upgrade pairrank"
-            )
+    with reading_manifest(folder / MANIFEST, "model", FORMAT_VERSION) as manifest:
         return _read(manifest["model"], folder, {})
-    except PairrankError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError, EOFError) as error:
-        raise PairrankError(f"the model in {folder} is damaged: {type(error).__name__}: {error}") from error
 
 
 def _write(value: Any, name: str, folder: Path, written: dict[int, dict[str, str]]) -> Any:

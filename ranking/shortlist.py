@@ -1,7 +1,6 @@
 """The first pass over a pool: soft word matching through an inverted index, which never forms all pairs."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -47,11 +46,9 @@ class Pool:
         matches = matches_in_pool(self._links, tokens)
         self.queries = replace(queries, rarities=_blend(queries.rarities, matches, len(tokens)))
         self._sides = side_arrays(self.queries), index.arrays
-
-    @cached_property
-    def _leads(self) -> tuple[np.ndarray, ...]:
-        posting_starts = self.candidates.tokens.postings[0]
-        return pruning.leads_of(self._links, self._sides[0][2], self._sides[1][2], posting_starts, len(self.candidates))
+        if self._layout:
+            weights = self._sides[0][2], self._sides[1][2]
+            self._leads = pruning.leads_of(self._links, *weights, self._layout.posting_starts, len(tokens))
 
     def shortlist(self, queries: slice, size: int) -> np.ndarray:
         """For each of these queries its `size` best candidates, the best first and equals in line order."""

@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 from pairrank.corpus.errors import PairrankError
 from pairrank.corpus.formats.rows import Reading, Row
-from pairrank.corpus.formats.units import UnitFile
+from pairrank.corpus.formats.units import UnitFile, remarks
 from pairrank.corpus.formats.xml_scanner import XmlScanner, XmlUnit, from_utf8
 from pairrank.corpus.languages import choose_sides, is_backwards
 from pairrank.corpus.text import TextStream
@@ -19,12 +19,14 @@ _START_TAG = re.compile(r"""<(?:[^>"']|"[^"]*"|'[^']*')*>""")
 _CONTROLS = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
-class Tmx(UnitFile):
-    format = "tmx"
-
+class _XmlFile(UnitFile):
     def __init__(self, text: TextStream, reading: Reading, prefix: str) -> None:
-        super().__init__(text)
-        self._reading, self._prefix = reading, prefix
+        super().__init__(text, reading)
+        self._prefix = prefix
+
+
+class Tmx(_XmlFile):
+    format = "tmx"
 
     def rows(self) -> Iterator[Row]:
         scanner, seen = XmlScanner(self.text, self._prefix, {"tu"}, set()), {}
@@ -32,7 +34,7 @@ class Tmx(UnitFile):
         @cache
         def sides_among(tags: tuple[str, ...]) -> Sequence[int | None]:
             seen.update(dict.fromkeys(tags))
-            return choose_sides(tags, self._reading.langs) or _lone_sides(tags, self._reading)
+            return choose_sides(tags, self.reading.langs) or _lone_sides(tags, self.reading)
 
         for unit in scanner.units():
             if unit.element is None:
@@ -43,9 +45,9 @@ class Tmx(UnitFile):
             texts = ["" if side is None else _text(variants[side].find("seg")) for side in sides]
             yield Row(unit.line, texts[0], texts[1], texts, unit)
         self.tail = scanner.tail
-        if seen and not choose_sides(list(seen), self._reading.langs):
-            lone = _lone_sides(list(seen), self._reading)
-            lacking = [code for code, side in zip(self._reading.languages, lone, strict=True) if side is None]
+        if seen and not choose_sides(list(seen), self.reading.langs):
+            lone = _lone_sides(list(seen), self.reading)
+            lacking = [code for code, side in zip(self.reading.languages, lone, strict=True) if side is None]
             raise PairrankError(f"{self.name} has no '{lacking[0]}'; its languages are {', '.join(filter(None, seen))}")
 
     def written(self, unit: XmlUnit, notes: Mapping[int, Mapping[str, str]]) -> str:
@@ -60,14 +62,10 @@ class Tmx(UnitFile):
         return raw[: tag.end()] + "".join(added) + raw[tag.end() :]
 
 
-class Xliff(UnitFile):
+class Xliff(_XmlFile):
     """Versions 1.2 and 2.0. Each segment is a row, and what is marked as not to be translated is none."""
 
     format = "xliff"
-
-    def __init__(self, text: TextStream, reading: Reading, prefix: str) -> None:
-        super().__init__(text)
-        self._reading, self._prefix = reading, prefix
 
     def rows(self) -> Iterator[Row]:
         scanner, passed = XmlScanner(self.text, self._prefix, {"trans-unit", "unit"}, {"segment", "mrk"}), []
@@ -78,7 +76,7 @@ class Xliff(UnitFile):
                 continue
             unit.before, passed, own = "".join([*passed, unit.before]), [], unit.inherited
             tags = own.get("source-language") or own.get("srcLang"), own.get("target-language") or own.get("trgLang")
-            step = -1 if is_backwards(tags, self._reading.langs, self.name) else 1
+            step = -1 if is_backwards(tags, self.reading.langs, self.name) else 1
             for place, (source, target, _) in enumerate(segments or [(None, None, None)]):
                 texts = [_text(source), _text(target)][::step]
                 yield Row(unit.line, texts[0], texts[1], texts, unit, unit.fault, place > 0)
@@ -92,11 +90,8 @@ class Xliff(UnitFile):
         text = from_utf8(raw)
         indent = text[: text.index("<")]
         # A comment, since each version and tool has its own rules for where a note may stand.
-        remarks = ("; ".join(f"{key}: {value}" for key, value in own.items()) for own in notes.values() if own)
-        return (
-            "".join(f"{indent}<!-- pairrank {_CONTROLS.sub(' ', own).replace('--', '- - ')} -->" for own in remarks)
-            + text
-        )
+        comments = (_CONTROLS.sub(" ", own).replace("--", "- - ") for own in remarks(notes))
+        return "".join(f"{indent}<!-- {comment} -->" for comment in comments) + text
 
 
 def _lone_sides(tags: Sequence[str], reading: Reading) -> list[int | None]:

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 
 import polib
 
-from pairrank.corpus.formats.rows import Reading, Row
-from pairrank.corpus.formats.units import UnitFile
+from pairrank.corpus.formats.rows import Row
+from pairrank.corpus.formats.units import UnitFile, remarks
 from pairrank.corpus.languages import is_backwards
-from pairrank.corpus.text import TextStream
 from pairrank.corpus.tsv import one_line
 
 _ENTRIES_AT_ONCE = 500
@@ -32,10 +31,6 @@ class Po(UnitFile):
     format = "po"
     has_whole_records = True
 
-    def __init__(self, text: TextStream, reading: Reading) -> None:
-        super().__init__(text)
-        self._reading = reading
-
     def rows(self) -> Iterator[Row]:
         entries, step = self._entries(), 1
         while some := list(islice(entries, _ENTRIES_AT_ONCE)):
@@ -45,7 +40,7 @@ class Po(UnitFile):
                 if alone is not None and not len(alone):
                     if entry.statements:
                         tags = alone.metadata.get("X-Source-Language"), alone.metadata.get("Language")
-                        step = -1 if is_backwards(tags, self._reading.langs, self.name) else 1
+                        step = -1 if is_backwards(tags, self.reading.langs, self.name) else 1
                     self.tail += entry.raw
                     continue
                 record, self.tail = entry._replace(before=self.tail), ""
@@ -55,8 +50,7 @@ class Po(UnitFile):
                     yield Row(entry.line, source, target, (source, target), record, fault, number > 0)
 
     def written(self, unit: _Entry, notes: Mapping[int, Mapping[str, str]]) -> str:
-        remarks = ("; ".join(f"{key}: {value}" for key, value in own.items()) for own in notes.values() if own)
-        comments = "".join(f"# pairrank {_BREAKS.sub(' ', one_line(own))}{self.text.form.line_end}" for own in remarks)
+        comments = "".join(f"# {_BREAKS.sub(' ', one_line(own))}{self.text.form.line_end}" for own in remarks(notes))
         start = len(unit.raw) - len(unit.raw.lstrip("\r\n"))
         return unit.raw[:start] + comments + unit.raw[start:]
 

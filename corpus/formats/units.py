@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import Any, BinaryIO
 
-from pairrank.corpus.formats.rows import PairFile, Row, Write, added_text
+from pairrank.corpus.formats.rows import PairFile, Reading, Row, Write, added_text
 from pairrank.corpus.text import TextStream
 
 
 class UnitFile(PairFile):
     """A row's record is its unit, which holds the text `before` it. `tail` is what follows the last one."""
 
-    def __init__(self, text: TextStream) -> None:
+    def __init__(self, text: TextStream, reading: Reading) -> None:
         super().__init__(text.name)
-        self.text, self.tail = text, ""
+        self.text, self.reading, self.tail = text, reading, ""
 
     def written(self, unit: Any, notes: Mapping[int, Mapping[str, str]]) -> str:
         """The unit with the rows in `notes`, by their places in it, and what is noted of each."""
@@ -43,3 +43,8 @@ class UnitFile(PairFile):
         file.write(form.encode(form.byte_order_mark))
         yield write
         file.write(form.encode(self.tail))
+
+
+def remarks(notes: Mapping[int, Mapping[str, str]]) -> Iterator[str]:
+    """A comment's text for each row of which something is noted."""
+    return ("pairrank " + "; ".join(f"{key}: {value}" for key, value in own.items()) for own in notes.values() if own)

@@ -45,9 +45,9 @@ def measure(data: Path, settings: Mapping[str, Any], seed: int, translations: Se
     size, lines = settings["train"], settings["lines"]
     if len(translations) != lines * len(test):
         raise PairrankError(f"there are {len(translations):,} machine translations for {lines * len(test):,} lines")
-    # This copy of the Hansard has no accents.
     with_stock = paragraphs(data / "hansard", "test", lines, seed, with_stock=True)[: len(test)]
     chosen_parts = known[:size], known[size:][: len(test)], test, with_stock
+    # This copy of the Hansard has no accents.
     parts = [[anyascii(" ".join(own[side])) for own in part] for part in chosen_parts for side in (0, 1)]
     machine = [anyascii(" ".join(translations[start : start + lines])) for start in range(0, len(translations), lines)]
     *counts, translated = counted(*parts, machine, stem_length=settings["stem_length"])
